@@ -1,0 +1,1 @@
+"""The models, exercises and pictures behind the Five Pull Requests notebooks."""

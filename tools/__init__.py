@@ -1,0 +1,1 @@
+"""Scripts for authors of the course."""
