@@ -1,6 +1,7 @@
 """Convolution as one view of all the windows and one batched matrix product."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -64,7 +65,8 @@ def windows(padded: Array, g: Geometry) -> Array:
     """Every window of a padded input, as a view of shape (N, C, *kernel, *output)."""
     # Sliding a block the size of the output, not of the kernel, puts the kernel's axes first.
     block = [(n - 1) * s + 1 for n, s in zip(g.output, g.stride)]
-    view = sliding_window_view(padded, block, tuple(range(2, padded.ndim)))  # type: ignore[call-overload]
+    axes: Any = tuple(range(2, padded.ndim))
+    view: Any = sliding_window_view(padded, block, axes)
     taps = [slice(0, k, d) for k, d in zip(g.spans, g.dilation)]
     positions = [slice(None, None, s) for s in g.stride]
     return view[..., *taps, *positions]
