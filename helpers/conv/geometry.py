@@ -72,6 +72,43 @@ def geometry(
     return found
 
 
+def transposed_geometry(
+    size: Shape,
+    kernel: Shape,
+    stride: PerAxis = 1,
+    padding: Padding = 0,
+    output_padding: PerAxis = 0,
+    dilation: PerAxis = 1,
+) -> Geometry:
+    """The geometry of the convolution that leads to `size`. Its `.size` is what it started from."""
+    strides = per_axis("stride", stride, len(size))
+    dilations = per_axis("dilation", dilation, len(size))
+    extra = per_axis("output_padding", output_padding, len(size), minimum=0)
+    if any(e >= max(s, d) for e, s, d in zip(extra, strides, dilations)):
+        raise ValueError(
+            "output_padding must be smaller than the stride or the dilation on each axis, but got "
+            f"{extra} with stride {strides} and dilation {dilations}."
+        )
+    if is_same(padding):
+        if any(extra):
+            raise ValueError(
+                f"output_padding must be 0 with padding='same', which already sets the size to "
+                f"size * stride, but got {extra}. For another size, give the padding as numbers."
+            )
+        start = tuple(n * s for n, s in zip(size, strides))
+        return geometry(start, kernel, strides, "same", dilations)
+    pads = explicit_pads(padding, len(size))
+    spans = map(span, kernel, dilations)
+    full = tuple((n - 1) * s + k + e for n, s, k, e in zip(size, strides, spans, extra))
+    start = tuple(n - sum(pair) for n, pair in zip(full, pads))
+    if min(start) < 1:
+        raise ValueError(
+            f"padding {pads} trims away the whole result, which is {full} before trimming. "
+            "Use less padding."
+        )
+    return Geometry(start, kernel, strides, dilations, pads)
+
+
 def is_same(padding: Padding) -> bool:
     return isinstance(padding, str) and padding == "same"
 
