@@ -1,0 +1,51 @@
+"""A drawing with its caption, which is also its text alternative."""
+
+import html
+import math
+from dataclasses import dataclass
+
+from helpers.kit.draw.shapes import FONT, Drawing
+from helpers.kit.markup import rich
+
+MARGIN = 6
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    """`caption` is one sentence that says what the drawing shows."""
+
+    drawing: Drawing
+    caption: str
+
+    def __repr__(self) -> str:
+        return self.caption
+
+    def html(self) -> str:
+        """The figure in the theme's own colours, shrinking to fit a narrow window."""
+        svg = self._svg('style="max-width:100%;height:auto;display:block"')
+        return f"<div>{svg}{caption_html(self.caption)}</div>"
+
+    def standalone(self) -> str:
+        """Dark on white, for use as an image, where the theme is out of reach."""
+        return self._svg('color="#1a1a1a"', '<rect width="100%" height="100%" fill="white"/>')
+
+    def _svg(self, attributes: str, background: str = "") -> str:
+        width, height = (math.ceil(side + 2 * MARGIN) for side in self.drawing[:2])
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" role="img" aria-label="{html.escape(self.caption)}" '
+            f'font-family="sans-serif" font-size="{FONT}" fill="currentColor" {attributes}>'
+            f"{background}{self.drawing.at(MARGIN, MARGIN)}</svg>"
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {
+            "text/html": self.html(),
+            "image/svg+xml": self.standalone(),
+            "text/plain": self.caption,
+        }
+
+
+def caption_html(caption: str) -> str:
+    style = "max-width:780px;margin:4px 6px;line-height:1.5;font-size:14px"
+    return f'<div style="{style}">{rich(caption)}</div>'

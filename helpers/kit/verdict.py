@@ -1,0 +1,87 @@
+"""The result of a check, and the wording of each way to fall short."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from helpers.kit.cases import NotYet, Outcome
+from helpers.kit.compare import difference
+from helpers.kit.markup import Shown, card, paragraph, preformatted, rich
+from helpers.kit.reading import learners_line
+from helpers.kit.values import MAX_CHARACTERS, result_text, side_by_side
+
+Status = Literal["not attempted", "not yet", "passed"]
+COLOUR = {"not attempted": "grey", "not yet": "orange", "passed": "green"}
+INTERRUPTED = "The check was interrupted. If it seemed stuck, look for a loop that never ends."
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """Not attempted, not yet or passed, with the reason. It displays itself."""
+
+    status: Status
+    sentence: str
+    evidence: Sequence[Shown] = ()
+    help: str = field(default="", compare=False)  # HTML: the hints, closed
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+    @property
+    def message(self) -> str:
+        lines = [f"{self.status.capitalize()}. {self.sentence}", *(e.text for e in self.evidence)]
+        return "\n".join(lines)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        head = paragraph(f"<b>{self.status.capitalize()}.</b> {rich(self.sentence)}")
+        body = "".join(e.markup for e in self.evidence)
+        return card(COLOUR[self.status], head + body + self.help)
+
+
+def shortfall(expected: Outcome, actual: Outcome, tolerance: float) -> str:
+    """One sentence on how an outcome misses the expected one, or "" if it does not."""
+    if expected.error and not isinstance(expected.error, NotYet):
+        if isinstance(actual.error, type(expected.error)):
+            return ""
+        if not actual.error:
+            return f"Your code should raise `{type(expected.error).__name__}` here."
+    match actual.error:
+        case None:
+            return difference(expected.value, actual.value, tolerance)
+        case NotYet():
+            return str(actual.error)
+        case error:
+            who = "Your code raised" if learners_line(error) else "Using your answer raised"
+            return f"{who} {type(error).__name__}: {str(error)[:MAX_CHARACTERS]}"
+
+
+def evidence(label: str, expected: Outcome, actual: Outcome, tolerance: float) -> list[Shown]:
+    """The failing input, then the learner's line or their result beside the expected one."""
+    found = [_listing("Tried on", label)] if label else []
+    if actual.error:
+        found += stopped_at(actual.error)
+    elif not expected.error:
+        text = f"Expected: {result_text(expected.value)}\nYours:    {result_text(actual.value)}"
+        found.append(Shown(text, side_by_side(expected.value, actual.value, tolerance)))
+    if actual.note:
+        found.append(_listing("What happened", actual.note))
+    if actual.printed:
+        found.append(_listing("Your code printed", actual.printed[:MAX_CHARACTERS].rstrip()))
+    return found
+
+
+def stopped_at(error: BaseException | None) -> list[Shown]:
+    """The learner's own line on the way to an error, if there is one."""
+    line = learners_line(error) if error else ""
+    return [_listing("It stopped at", line)] if line else []
+
+
+def _listing(title: str, text: str) -> Shown:
+    return Shown(f"{title}:\n{text}", paragraph(f"<b>{title}</b>{preformatted(text)}"))
