@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room
+from helpers.conv.arguments import Array, numbers, require_room, whole
 from helpers.conv.forward import columns, filter_rows
 from helpers.conv.geometry import Geometry, Padding, PerAxis, geometry, transposed_geometry
 from helpers.conv.operands import add_bias, check_channels, common_type
@@ -24,6 +24,7 @@ def conv_backward(
 ) -> tuple[Array, Array, Array]:
     """The gradients (dx, dw, db) of `conv(x, w, bias, ...)`, given the gradient of its output."""
     dy, x, w = numbers("dy", dy), numbers("x", x), numbers("w", w)
+    groups = whole("groups", groups)
     check_channels(x.shape, w.shape, groups)
     g = geometry(x.shape[2:], w.shape[2:], stride, padding, dilation)
     shape = (len(x), len(w), *g.output)
@@ -57,6 +58,7 @@ def conv_transpose(
     them the result should be. With "same" the result is `size * stride` long, as in TensorFlow.
     """
     x, w = numbers("x", x), numbers("w", w)
+    groups = whole("groups", groups)
     check_channels(x.shape, w.shape, groups, transposed=True)
     g = transposed_geometry(x.shape[2:], w.shape[2:], stride, padding, output_padding, dilation)
     dtype = common_type(x, w, terms=w[:, 0].size)

@@ -1,4 +1,4 @@
-"""Convolution as one view of all the windows and one batched matrix product."""
+"""Convolution as a view of all the windows and a matrix product batched over the groups."""
 
 import math
 from typing import Any
@@ -7,9 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room
-from helpers.conv.geometry import Geometry, Padding, PerAxis, geometry
+from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.conv.geometry import Geometry, Padding, PerAxis, Shape, geometry
 from helpers.conv.operands import add_bias, check_channels, common_type
+
+CACHE_BYTES = 2**20
 
 
 def conv(
@@ -28,12 +30,22 @@ def conv(
     (before, after) pair per axis, "valid", or "same" by TensorFlow's rule.
     """
     x, w = numbers("x", x), numbers("w", w)
+    groups = whole("groups", groups)
     check_channels(x.shape, w.shape, groups)
     g = geometry(x.shape[2:], w.shape[2:], stride, padding, dilation)
     dtype = common_type(x, w, terms=w[0].size)
     shape = (len(x), len(w), *g.output)
     require_room("The output", shape, dtype)
-    y = filter_rows(w.astype(dtype, copy=False), groups) @ columns(x, g, groups, dtype)
+    n, _, depth, positions = columns_shape(x, g, groups, dtype)
+    rows = filter_rows(w.astype(dtype, copy=False), groups)
+    view = windows(pad(x, g, dtype), g).reshape(n, groups, *w.shape[1:], *g.output)
+    y = np.empty((n, *rows.shape[:2], positions), dtype)
+    # Unrolling copies each value once per tap. A few groups' worth at a time stays in the cache.
+    step = max(1, CACHE_BYTES // max(view[:, 0].nbytes, 1))
+    for first in range(0, groups, step):
+        some = slice(first, first + step)
+        unrolled = view[:, some].reshape(n, len(rows[some]), depth, positions)
+        np.matmul(rows[some], unrolled, out=y[:, some])
     return add_bias(y.reshape(shape), bias)
 
 
@@ -44,10 +56,16 @@ def filter_rows(w: Array, groups: int) -> Array:
 
 def columns(x: Array, g: Geometry, groups: int, dtype: np.dtype) -> Array:
     """One column per window: (N, groups, values in a window, output positions)."""
+    shape = columns_shape(x, g, groups, dtype)
+    return windows(pad(x, g, dtype), g).reshape(shape)
+
+
+def columns_shape(x: Array, g: Geometry, groups: int, dtype: np.dtype) -> Shape:
+    """The shape of `columns`, if there is room for it."""
     n, channels = x.shape[:2]
     shape = (n, groups, channels // groups * math.prod(g.kernel), math.prod(g.output))
     require_room("The unrolled windows", shape, dtype)
-    return windows(pad(x, g, dtype), g).reshape(shape)
+    return shape
 
 
 def pad(x: Array, g: Geometry, dtype: np.dtype) -> Array:

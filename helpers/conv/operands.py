@@ -27,7 +27,7 @@ def check_axes(x: Shape, w: Shape) -> None:
 def check_channels(x: Shape, w: Shape, groups: int, transposed: bool = False) -> None:
     """Refuse channel counts that the weights and the groups do not account for."""
     check_axes(x, w)
-    whole("groups", groups)
+    groups = whole("groups", groups)
     wanted = w[0] if transposed else w[1] * groups
     layout = "(in, out / groups, *kernel)" if transposed else "(out, in / groups, *kernel)"
     problem = ""
@@ -48,17 +48,19 @@ def check_channels(x: Shape, w: Shape, groups: int, transposed: bool = False) ->
 
 def common_type(*arrays: Array, terms: int) -> np.dtype[Any]:
     """The type for sums of `terms` products: a float keeps its width, integers widen to int64."""
+    floating = any(array.dtype.kind == "f" for array in arrays)
+    dtype = np.result_type(*arrays) if floating else np.dtype(np.int64)
     for array in arrays:
-        require_room("An operand", array.shape, array.dtype)
-    if any(array.dtype.kind == "f" for array in arrays):
-        return np.result_type(*arrays)
+        require_room("An operand", array.shape, dtype)
+    if floating:
+        return dtype
     *_, second, largest = sorted(_magnitude(array) for array in arrays)
     if largest * max(second, 1) * terms >= 2**62:  # half the range, to leave room for a bias
         raise ValueError(
             f"Integers as large as {largest:,} could overflow int64 in a sum of {terms:,} "
             "products. Convert the arrays to float64."
         )
-    return np.dtype(np.int64)
+    return dtype
 
 
 def add_bias(y: Array, bias: ArrayLike | None) -> Array:
