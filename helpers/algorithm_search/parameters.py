@@ -1,0 +1,111 @@
+"""Everything about a convolution except its values: TensorFlow's key for the autotune cache."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.conv.arguments import Array, numbers, one_of, require_room, whole
+from helpers.conv.geometry import Geometry, Padding, Pads, PerAxis, Shape, geometry, per_axis
+from helpers.conv.operands import check_channels
+
+FLOATS = ("float16", "float32", "float64")
+
+
+class ConvParameters(NamedTuple):
+    """A layer, with one entry per spatial axis in size, kernel, stride, dilation and padding."""
+
+    batch: int
+    channels: int
+    size: Shape
+    filters: int
+    kernel: Shape
+    stride: Shape
+    dilation: Shape
+    padding: Pads
+    groups: int
+    dtype: str
+
+    @property
+    def geometry(self) -> Geometry:
+        return Geometry(self.size, self.kernel, self.stride, self.dilation, self.padding)
+
+    @property
+    def output(self) -> Shape:
+        return self.geometry.output
+
+    @property
+    def itemsize(self) -> int:
+        return np.dtype(self.dtype).itemsize
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keyword arguments of a convolution of this kind."""
+        return {name: getattr(self, name) for name in ("stride", "padding", "dilation", "groups")}
+
+    @property
+    def shapes(self) -> tuple[Shape, Shape, Shape]:
+        """The shapes of x, w and y."""
+        x = (self.batch, self.channels, *self.size)
+        w = (self.filters, self.channels // self.groups, *self.kernel)
+        return x, w, (self.batch, self.filters, *self.output)
+
+    def sample(self, seed: int = 0) -> tuple[Array, Array]:
+        """A random input and random weights for this layer."""
+        rng = np.random.default_rng(whole("seed", seed, 0))
+        x, w, _ = self.shapes
+        require_room("The input", x, np.float64)
+        require_room("The weights", w, np.float64)
+        return rng.uniform(-1, 1, x).astype(self.dtype), rng.uniform(-1, 1, w).astype(self.dtype)
+
+
+def conv_layer(
+    *,
+    batch: int = 1,
+    channels: int,
+    size: Shape,
+    filters: int,
+    kernel: PerAxis,
+    stride: PerAxis = 1,
+    padding: Padding = 0,
+    dilation: PerAxis = 1,
+    groups: int = 1,
+    dtype: str = "float32",
+) -> ConvParameters:
+    """Checked parameters for a layer. No array is made, so the layer may be of any size."""
+    if not isinstance(size, tuple | list) or not 1 <= len(size) <= 3:
+        raise ValueError(f"size must list 1 to 3 lengths, such as (28, 28), but got {size!r}.")
+    batch, channels = whole("batch", batch, 0), whole("channels", channels)
+    filters, groups = whole("filters", filters), whole("groups", groups)
+    if channels % groups or filters % groups:
+        raise ValueError(
+            f"groups must divide both channels={channels} and filters={filters}, but got {groups}."
+        )
+    size, kernel = per_axis("size", size, len(size)), per_axis("kernel", kernel, len(size))
+    g = geometry(size, kernel, stride, padding, dilation)
+    dtype = one_of("dtype", dtype, FLOATS)
+    return ConvParameters(
+        batch, channels, size, filters, kernel, g.stride, g.dilation, g.pads, groups, dtype
+    )
+
+
+def describe(
+    x: ArrayLike, w: ArrayLike, groups: int = 1, **settings: Any
+) -> tuple[ConvParameters, Array, Array]:
+    """The layer that these operands make, and the operands in its type (float64 for integers)."""
+    x, w = numbers("x", x), numbers("w", w)
+    check_channels(x.shape, w.shape, groups)
+    common = np.result_type(x, w).name
+    layer = conv_layer(
+        batch=len(x),
+        channels=x.shape[1],
+        size=x.shape[2:],
+        filters=len(w),
+        kernel=w.shape[2:],
+        groups=groups,
+        dtype=common if common in FLOATS else "float64",
+        **settings,
+    )
+    for what, shape in zip(["The input", "The weights", "The output"], layer.shapes):
+        require_room(what, shape, layer.dtype)
+    return layer, x.astype(layer.dtype, copy=False), w.astype(layer.dtype, copy=False)
