@@ -1,0 +1,111 @@
+"""The arena, a microcontroller's one block of working memory: a planned head and a lasting tail."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+ALIGNMENT = 16
+
+
+def align_up(size: int) -> int:
+    return -(-size // ALIGNMENT) * ALIGNMENT
+
+
+class Buffer(NamedTuple):
+    """`size` bytes that are in use from step `first` to step `last`, both included."""
+
+    size: int
+    first: int
+    last: int
+    offset: int | None = None
+
+
+Place = Callable[[Buffer, list[Buffer]], int]
+
+
+def first_gap(new: Buffer, placed: list[Buffer]) -> int:
+    """The lowest offset where `new` is clear of each placed buffer that is in use when it is."""
+    rivals = [old for old in placed if old.first <= new.last and new.first <= old.last]
+    offset = 0
+    for start, size in sorted((old.offset or 0, old.size) for old in rivals):
+        if start - offset >= new.size:
+            break
+        offset = max(offset, start + size)
+    return offset
+
+
+def placing_order(buffers: Sequence[Buffer]) -> list[int]:
+    """Largest first, and of two equal ones the later."""
+    return sorted(range(len(buffers)), key=lambda i: (buffers[i].size, i), reverse=True)
+
+
+def greedy_plan(buffers: Sequence[Buffer], place: Place = first_gap) -> list[Buffer]:
+    """GreedyMemoryPlanner: the buffers, each with an offset. Any that has one keeps it."""
+    placed = {i: buffer for i, buffer in enumerate(buffers) if buffer.offset is not None}
+    for i in placing_order(buffers):
+        if i not in placed:
+            placed[i] = buffers[i]._replace(offset=int(place(buffers[i], list(placed.values()))))
+    return [placed[i] for i in range(len(buffers))]
+
+
+class RecordedAllocation(NamedTuple):
+    """`used` is how far the tail moved, so it includes what was lost to alignment."""
+
+    requested: int = 0
+    used: int = 0
+    allocations: int = 0
+
+
+class Tail:
+    """RecordingMicroAllocator's tail. It grows down from the arena's end and is never freed."""
+
+    def __init__(self) -> None:
+        self.used = 0
+        self.recorded: dict[str, RecordedAllocation] = {}
+
+    def allocate(self, size: int, alignment: int = ALIGNMENT, category: str = "") -> None:
+        address = -self.used - size  # counted from the end, which we take to be aligned
+        moved = size + address % alignment
+        self.used += moved
+        if category:
+            requested, used, allocations = self.recorded.get(category, RecordedAllocation())
+            new = RecordedAllocation(requested + size, used + moved, allocations + 1)
+            self.recorded[category] = new
+
+
+class DecompressionMemory:
+    """Regions outside the arena, lent for decompressed tensors and emptied after each operator."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.sizes = sizes
+        self.reset()
+
+    def reset(self) -> None:
+        self.taken = [0] * len(self.sizes)
+
+    def allocate(self, size: int) -> bool:
+        """Take `size` bytes from the first region with room, if there is one."""
+        for i, room in enumerate(self.sizes):
+            end = align_up(self.taken[i]) + size
+            if end <= room:
+                self.taken[i] = end
+                return True
+        return False
+
+
+class Plan(NamedTuple):
+    """Where everything goes. `labels` name the buffers: tensors in order, then scratch."""
+
+    buffers: list[Buffer]
+    labels: list[str]
+    known_tail: int  # a lower bound: the runtime's structs and the kernels' own data are not in it
+    recorded: dict[str, RecordedAllocation]
+    notes: list[str]  # why the real head may be larger
+
+    @property
+    def head(self) -> int:
+        """The bytes that activations and scratch need."""
+        return max(((b.offset or 0) + b.size for b in self.buffers), default=0)
+
+    def __repr__(self) -> str:
+        summary = f"Plan: a head of {self.head:,} bytes for {len(self.buffers)} buffers."
+        return " ".join([summary, *self.notes])

@@ -1,0 +1,168 @@
+"""A model as a user sees it: run it, plan it, cluster it, compress it."""
+
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.conv.arguments import Array, numbers, one_of
+from helpers.decompression import clustering, lut
+from helpers.decompression.arena import Plan
+from helpers.decompression.graph import Graph, LookupTable, Node, Tensor
+from helpers.decompression.interpreter import MicroInterpreter
+
+Widths = Mapping[str, int | None]  # a bit width for each named layer; None leaves it as it is
+
+LAYER_NAMES = {
+    "CONV_2D": "conv",
+    "DEPTHWISE_CONV_2D": "depthwise",
+    "TRANSPOSE_CONV": "transposed",
+    "FULLY_CONNECTED": "dense",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """`flash` is the file's size. After `compress` it is a close estimate."""
+
+    graph: Graph
+    flash: int
+
+    def __repr__(self) -> str:
+        return f"Model: {len(self.graph.nodes)} operators, {self.flash:,} bytes of flash"
+
+    def run(self, *inputs: ArrayLike, **options: Any) -> Any:
+        """The output (a tuple, if there are several) for one input, or for a stack of them.
+
+        The options are those of MicroInterpreter.
+        """
+        if len(inputs) != len(self.graph.inputs):
+            raise ValueError(
+                f"The model takes {len(self.graph.inputs)} input(s), not {len(inputs)}."
+            )
+        interpreter = MicroInterpreter(self.graph, **options)
+        interpreter.nodes_to_run()  # a missing kernel matters more than a wrong input
+        stacks = [_stack(x, tensor) for x, tensor in zip(inputs, self.graph.inputs)]
+        if len({len(stack) for stack in stacks}) > 1:
+            raise ValueError(
+                f"The inputs hold {[len(s) for s in stacks]} examples: make them agree."
+            )
+        outputs = [
+            y[0] if len(y) == 1 else y[:, 0] if y.shape[1:2] == (1,) else y
+            for y in interpreter.invoke(*stacks)
+        ]
+        return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+    def plan(self, **options: Any) -> Plan:
+        """The arena's layout. The options are those of MicroInterpreter."""
+        return MicroInterpreter(self.graph, **options).plan
+
+    @property
+    def layer_names(self) -> dict[Node, str]:
+        """conv1, conv2, dense1 and so on, for each operator with a filter that can be packed."""
+        names, seen = {}, Counter[str]()
+        for node in self.graph.nodes:
+            kind, w = LAYER_NAMES.get(node.op), node.input(1)
+            if kind and w and w.data is not None and w.type in lut.TYPES:
+                seen[kind] += 1
+                names[node] = f"{kind}{seen[kind]}"
+        return names
+
+    @property
+    def filters(self) -> dict[str, Tensor]:
+        """Each layer's filter, by the layer's name."""
+        return {name: w for node, name in self.layer_names.items() if (w := node.input(1))}
+
+    def weights(self, layer: str) -> Array:
+        """A copy of the values in a layer's filter."""
+        return values_of(self.filters[one_of("layer", layer, self.filters)]).copy()
+
+    def cluster(self, widths: Widths) -> "Model":
+        """Lossy, and no smaller: each channel keeps at most 2 ** width distinct values."""
+        return self.with_tensors({w: clustered(w, width) for w, width in self._chosen(widths)})
+
+    def compress(self, widths: Widths) -> "Model":
+        """Lossless: each filter becomes packed indices and tables."""
+        return self.with_tensors({w: compressed(w, width) for w, width in self._chosen(widths)})
+
+    def with_tensors(self, new: Mapping[Any, Tensor]) -> "Model":
+        """A copy with some constants exchanged for others."""
+        nodes = [
+            replace(n, inputs=tuple(new.get(t, t) for t in n.inputs)) for n in self.graph.nodes
+        ]
+        tensors = [new.get(tensor, tensor) for tensor in self.graph.tensors]
+        growth = sum(stored_size(after) - stored_size(before) for before, after in new.items())
+        growth += metadata_size(tensors) - metadata_size(self.graph.tensors)
+        graph = replace(self.graph, nodes=tuple(nodes), tensors=tuple(tensors))
+        return Model(graph, self.flash + growth)
+
+    def _chosen(self, widths: Widths) -> list[tuple[Tensor, int]]:
+        filters = self.filters
+        if not isinstance(widths, Mapping):
+            raise ValueError(
+                f"widths must be a dict from layer names ({', '.join(filters)}) to bit widths, "
+                f"but got {reprlib.repr(widths)}."
+            )
+        named = [(filters[one_of("Each layer", name, filters)], widths[name]) for name in widths]
+        return [(tensor, width) for tensor, width in named if width is not None]
+
+
+def values_of(tensor: Tensor) -> Array:
+    """A constant's values, whether it is compressed or not."""
+    if tensor.lut is None or tensor.data is None:
+        return tensor.read()
+    table, width = tensor.lut
+    axis = tensor.channel_axis
+    return lut.decode(tensor.data, table, shape=tensor.shape, bit_width=width, channel_axis=axis)
+
+
+def stored_size(tensor: Tensor) -> int:
+    """A constant's bytes of flash."""
+    if tensor.lut is None:
+        return tensor.nbytes
+    return lut.packed_size(tensor.size, tensor.lut.bit_width) + tensor.lut.values.nbytes
+
+
+def metadata_size(tensors: Iterable[Tensor]) -> int:
+    """About what it takes to list the compressed tensors, as measured on files that we wrote."""
+    count = sum(tensor.lut is not None for tensor in tensors)
+    return 112 + 40 * count if count else 0
+
+
+def clustered(tensor: Tensor, width: int) -> Tensor:
+    values = clustering.cluster(
+        values_of(tensor), bit_width=width, channel_axis=tensor.channel_axis
+    )
+    return replace(tensor, data=values.tobytes(), lut=None)
+
+
+def compressed(tensor: Tensor, width: int) -> Tensor:
+    packed, table = lut.encode(values_of(tensor), bit_width=width, channel_axis=tensor.channel_axis)
+    return replace(tensor, data=packed, lut=LookupTable(table, int(width)))
+
+
+def _stack(x: ArrayLike, tensor: Tensor) -> Array:
+    """`x` as (examples, *tensor.shape). Axes of length 1 may be left out, or all axes flattened."""
+    x = numbers("x", x)
+    wanted = [n for n in tensor.shape if n != 1]
+    one = x.shape == (tensor.size,) or [n for n in x.shape if n != 1] == wanted
+    many = x.ndim and len(x) and [n for n in x.shape[1:] if n != 1] == wanted
+    if not (one or many):
+        raise ValueError(
+            f"x must have shape {tensor.shape}, or be a stack of such inputs, but got {x.shape}."
+        )
+    if "int" in tensor.type:
+        limits = np.iinfo(tensor.type)
+        fits = (x >= limits.min) & (x <= limits.max) & (x == np.round(x))
+        if not fits.all():
+            q = tensor.quantization
+            how = f" Quantize first: round(x / {q.scales[0]:.6g}) + {q.zero_point}." if q else ""
+            raise ValueError(
+                f"x must hold {tensor.type} values, whole numbers from {limits.min} to "
+                f"{limits.max}, but holds {x[~fits].flat[0]}.{how}"
+            )
+    return x.reshape(1 if one else len(x), *tensor.shape)

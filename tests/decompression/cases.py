@@ -1,0 +1,62 @@
+"""Recorded cases as tensors and one-operator models."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from helpers.decompression import decode
+from helpers.decompression.graph import Graph, LookupTable, Node, Quantization, Tensor
+from helpers.decompression.model import Model
+
+HERE = Path(__file__).parent
+
+
+def cases_in(path):
+    return json.loads(path.read_text(encoding="utf-8"))["cases"]
+
+
+def values(entry, key):
+    return np.array(entry[key], entry["dtype"]).reshape(entry["shape"])
+
+
+def decoded(case):
+    return decode(
+        bytes.fromhex(case["packed_hex"]),
+        np.array(case["value_table"], case["dtype"]),
+        shape=case["shape"],
+        bit_width=case["bit_width"],
+        channel_axis=case["channel_axis"],
+    )
+
+
+def tensor(entry, constant):
+    q, lut, data, table = entry["quant"], entry.get("lut"), None, None
+    if q:
+        q = Quantization(np.array(q["scales"], np.float32), q["zero_point"], q["axis"] or 0)
+    if lut:
+        data = bytes.fromhex(lut["packed_hex"])
+        table = LookupTable(np.array(lut["value_table"], entry["dtype"]), lut["bit_width"])
+    elif constant:
+        data = values(entry, "data").tobytes()
+    return Tensor(tuple(entry["shape"]), entry["dtype"], q, data, table)
+
+
+def one_operator(case):
+    """The case's model, and the inputs to run it on."""
+    inputs = [tensor(entry, entry["role"] != "input") for entry in case["inputs"]]
+    fed = [(t, values(e, "data")) for t, e in zip(inputs, case["inputs"]) if t.data is None]
+    output = tensor(case["output"], constant=False)
+    wired = [None, inputs[1], inputs[0], *inputs[2:]] if case["op"] == "TRANSPOSE_CONV" else inputs
+    node = Node(case["op"], tuple(wired), (output,), case["params"])
+    graph = Graph((*inputs, output), (node,), tuple(t for t, _ in fed), (output,))
+    return Model(graph, flash=0), [x for _, x in fed]
+
+
+def assert_same(actual, expected, dtype, within=0):
+    expected = np.array(expected, dtype)
+    assert actual.dtype == expected.dtype
+    if expected.dtype.kind == "f":
+        np.testing.assert_allclose(actual.ravel(), expected.ravel(), rtol=1e-5, atol=1e-5)
+    else:
+        assert np.abs(actual.ravel().astype(np.int64) - expected.ravel()).max() <= within

@@ -1,0 +1,93 @@
+import contextlib
+import struct
+
+import numpy as np
+import pytest
+import tflite
+from hypothesis import given, settings, strategies as st
+
+from helpers.decompression import load_model
+from tests.decompression.cases import HERE
+
+FILES = {path.stem: path.read_bytes() for path in sorted((HERE / "models").glob("*.tflite"))}
+PACKED = FILES["digits_3_bits"]
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "a model.tflite"
+
+    def load_bytes(raw):
+        path.write_bytes(raw)
+        return load_model(str(path))
+
+    return load_bytes
+
+
+def patched(raw, position, layout, value):
+    raw = bytearray(raw)
+    struct.pack_into(layout, raw, position, value)
+    return raw
+
+
+def vector(table, slot):
+    """Where a vector's items begin. Its length is in the four bytes before."""
+    return table._tab.Vector(table._tab.Offset(4 + 2 * slot))
+
+
+def test_paths_that_hold_no_model(tmp_path):
+    with pytest.raises(FileNotFoundError, match="nothing.tflite does not exist"):
+        load_model(tmp_path / "nothing.tflite")
+    with pytest.raises(FileNotFoundError, match="is not a file"):
+        load_model(tmp_path)
+    with pytest.raises(ValueError, match="path must be the path of a .tflite file, not a bytes"):
+        load_model(PACKED)
+
+
+ROOT = tflite.Model.GetRootAs(PACKED)
+MAIN = ROOT.Subgraphs(0)
+FILTER = MAIN.Tensors(MAIN.Operators(5).Inputs(1))
+BIAS = MAIN.Tensors(MAIN.Operators(5).Inputs(2))
+DAMAGE = {
+    "the file is empty": b"",
+    "not a .tflite file": b"PK\x03\x04 some other kind of file",
+    "truncated": PACKED[:9000],
+    "absurd shape": patched(PACKED, vector(MAIN.Tensors(0), 0), "<i", 2**31 - 1),
+    "cannot be negative": patched(PACKED, vector(MAIN.Tensors(0), 0), "<i", -1),
+    "absurd length for Tensors": patched(PACKED, vector(MAIN, 0) - 4, "<I", 2**31),
+    "absurd size": patched(PACKED, vector(ROOT.Buffers(FILTER.Buffer()), 0) - 4, "<I", 2**31),
+    "packed is too short": patched(PACKED, vector(ROOT.Buffers(FILTER.Buffer()), 0) - 4, "<I", 9),
+    "buffer is short": patched(PACKED, vector(ROOT.Buffers(BIAS.Buffer()), 0) - 4, "<I", 9),
+    "names tensor 99": patched(PACKED, vector(MAIN.Operators(1), 1), "<i", 99),
+    "has 48 scales": patched(PACKED, vector(FILTER, 0), "<i", 47),
+    "lacks an input": patched(PACKED, vector(MAIN.Operators(1), 1), "<i", -1),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_the_cause_is_named(load, cause):
+    with pytest.raises(ValueError, match=f"Cannot load a model.tflite: .*{cause}"):
+        load(DAMAGE[cause])
+
+
+@given(st.sampled_from(list(FILES)), st.data())
+def test_a_truncated_file_is_refused(load, name, data):
+    raw = FILES[name]
+    keep = data.draw(st.integers(8, len(raw) - 4) | st.integers(len(raw) - 64, len(raw) - 4))
+    with pytest.raises(ValueError, match="truncated"):
+        load(raw[:keep])
+
+
+@settings(max_examples=250)
+@given(st.sampled_from(list(FILES)), st.integers(0, 2**31))
+def test_a_damaged_file_runs_or_raises_value_error(load, name, seed):
+    random, raw = np.random.default_rng(seed), bytearray(FILES[name])
+    for position in random.integers(len(raw), size=3):
+        raw[position] = random.choice([0, 1, 127, 255, random.integers(256)])
+    with contextlib.suppress(ValueError):
+        model = load(raw)
+        head = model.plan().head
+        assert head % 16 == 0
+        if head < 2**20:
+            output = model.run(*(np.ones(t.shape, np.int8) for t in model.graph.inputs))
+            assert np.size(output[0]) <= head
