@@ -14,15 +14,13 @@ T = TypeVar("T")
 MAX_BYTES = 2**30  # the largest single array that a model will make
 
 
-def whole(name: str, value: object, minimum: int = 1, maximum: int | None = None) -> int:
+def whole(name: str, value: Any, minimum: int = 1, maximum: int | None = None) -> int:
     """`value` as an int, if it is a whole number in range."""
+    is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    if is_whole and minimum <= value and (maximum is None or value <= maximum):
+        return int(value)
     wanted = f"of at least {minimum}" if maximum is None else f"from {minimum} to {maximum:,}"
-    problem = f"{name} must be a whole number {wanted}, but got {reprlib.repr(value)}."
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise ValueError(problem)
-    if value < minimum or (maximum is not None and value > maximum):
-        raise ValueError(problem)
-    return int(value)
+    raise ValueError(f"{name} must be a whole number {wanted}, but got {reprlib.repr(value)}.")
 
 
 def one_of(name: str, value: T, options: Collection[T]) -> T:

@@ -19,12 +19,8 @@ def source(*objects: Any) -> Shown:
 def diff(before: Any, after: Any) -> Shown:
     """The lines removed (-) and added (+) between two functions, classes or strings."""
     old, new = _text(before).splitlines(), _text(after).splitlines()
-    lines = []
-    for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if tag == "equal":
-            lines += ["  " + line for line in old[i:j]]
-        else:
-            lines += ["- " + line for line in old[i:j]] + ["+ " + line for line in new[k:m]]
+    # The first lines are compared apart, so that a renamed class or function still heads the diff.
+    lines = _changes(old[:1], new[:1]) + _changes(old[1:], new[1:])
     wash = {"-": rgba("red", 0.18), "+": rgba("green", 0.18), " ": "transparent"}
     markup = "".join(
         f'<div style="background-color:{wash[line[0]]}">{escape(line)}</div>' for line in lines
@@ -66,6 +62,16 @@ def line_range(node: ast.stmt) -> slice:
     """The lines that a statement takes up, decorators included."""
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     return slice(first - 1, node.end_lineno)
+
+
+def _changes(old: list[str], new: list[str]) -> list[str]:
+    lines = []
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal":
+            lines += ["  " + line for line in old[i:j]]
+        else:
+            lines += ["- " + line for line in old[i:j]] + ["+ " + line for line in new[k:m]]
+    return lines
 
 
 def _text(thing: Any) -> str:

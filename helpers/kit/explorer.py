@@ -10,7 +10,9 @@ from helpers.kit.draw import Figure
 from helpers.kit.markup import card, rich
 
 STYLE = {"description_width": "initial"}  # or long labels are cut off
-MARGIN = "2px 24px 2px 0"
+MARGIN = "2px 20px 2px 0"
+# The stock readout is centred in a wide box, nearer to the next label than to its own slider.
+READOUT = "<style>.five-prs-controls .widget-readout {text-align:left; font-weight:bold}</style>"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ class Explorer(widgets.VBox):
         self.controls = {name: control.widget() for name, control in controls.items()}
         self.picture = widgets.HTML()
         panel = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([panel, self.picture], layout={"max_width": "860px"})
+        panel.add_class("five-prs-controls")
+        style = widgets.HTML(READOUT, layout={"display": "none"})
+        super().__init__([panel, self.picture, style], layout={"max_width": "860px"})
         for control in self.controls.values():
             control.observe(self._redraw, "value")
         self._redraw()

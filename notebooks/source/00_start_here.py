@@ -1,0 +1,157 @@
+# %% [markdown]
+# # Five Pull Requests
+#
+# You have trained a model, and you know Python and some NumPy. But you have never read the source
+# of the framework that did the work. This course takes you inside, by way of five real pull
+# requests. In each lesson you meet a problem, build the mechanism behind it, break it, and fix it,
+# in a NumPy model small enough to read. You need no GPU and no network.
+#
+# | Lesson | Where | The one idea |
+# |:--|:--|:--|
+# | [1. Caching pitfalls](01_caching_pitfalls.ipynb) | Keras | A stored value is right only while everything it came from is unchanged. |
+# | [2. Grouped convolution](02_group_conv.ipynb) | Caffe2 | A pointer means nothing without its descriptor. |
+# | [3. Algorithm search](03_algorithm_search.ipynb) | TensorFlow | Cache the whole decision, including what cannot be asked for again. |
+# | [4. Weight decompression](04_decompression.ipynb) | TFLite Micro | Compression buys flash with RAM. |
+# | [5. Saved tensors](05_saved_tensors.ipynb) | TensorFlow.js | What backward needs, forward must keep alive. |
+#
+# Each lesson takes about an hour and needs only this notebook, which takes about 15 minutes.
+#
+# ## Does everything work? (2 minutes)
+#
+# Click the cell below and press **Shift+Enter**. You should get a line of text and a slider.
+
+# %%
+import sys
+
+try:
+    from helpers.start import check_setup
+except ImportError:
+    print(f"Wrong kernel: {sys.executable} does not have the course installed.")
+    print("Pick another under Kernel > Change Kernel, or start Jupyter with: python run.py")
+else:
+    display(check_setup())
+
+# %% [markdown]
+# Take the cells one at a time, from the top. Some ask you to predict what the next one will do,
+# and *Run All* would give that away. When you come back to a saved notebook, run its cells again:
+# sliders and questions need a running kernel, and say "model not found" until they have one.
+
+# %%
+import numpy as np
+
+from helpers.kit import progress
+from helpers.start import exercises as ex, explorers, figures, questions
+
+# %% [markdown]
+# ## One window, and how exercises work (5 minutes)
+#
+# Four of the five lessons involve convolution, so let us build it. A **kernel** is a short list of
+# weights. Lay it under a stretch of the input, called a **window**. Multiply each value by the
+# weight below it, and add. That gives one output. Then move along and do it again.
+
+# %%
+explorers.sliding()
+
+# %% [markdown]
+# ### Exercise 1. One window
+#
+# Replace the `...` with your code, and run the cell. (1 line.)
+#
+# The last line checks your answer, and says *not attempted*, *not yet* or *passed*. Try a wrong
+# answer first, such as `window * kernel`, to see what it tells you.
+
+
+# %%
+def weighted_sum(window, kernel):
+    """One output, from two 1-D NumPy arrays of the same length.
+
+    The window [1, 2, 3] and the kernel [1, 10, 100] give 321.
+    """
+    return ...
+
+
+ex.weighted_sum.check(weighted_sum)
+
+# %% [markdown]
+# Until you pass, the hints wait folded up below the verdict. You can also ask for them in code, one
+# more each time, and for the solution. Remove the `#` from one line and run the cell.
+
+# %%
+# ex.weighted_sum.hint()
+# ex.weighted_sum.solution()
+
+# %% [markdown]
+# Later cells build on your work. `use()` hands them your answer if it has passed, and our reference
+# answer if not, so a skipped exercise never blocks you. If your code ever runs without end, press
+# the square stop button above the notebook.
+
+# %%
+weighted_sum = ex.weighted_sum.use()
+
+
+def convolve(x, kernel, stride=1):
+    starts = range(0, len(x) - len(kernel) + 1, stride)
+    return np.array([weighted_sum(x[i : i + len(kernel)], kernel) for i in starts])
+
+
+x, kernel = np.arange(1, 8), np.array([1, 10, 100])
+convolve(x, kernel)
+
+# %% [markdown]
+# ## Stride, padding and dilation (3 minutes)
+#
+# That is a whole convolution. The `stride` in it is how far the window moves at each step. Here is
+# your first prediction. A wrong guess costs nothing, and you will remember the answer better for it.
+
+# %%
+questions.stride_two
+
+# %%
+convolve(x, kernel, stride=2)
+
+# %% [markdown]
+# **Stride** is one of three settings that decide where the windows fall. **Padding** adds zeros at
+# the ends of the input. **Dilation** leaves gaps between the weights, so that the same kernel
+# reaches further.
+
+# %%
+figures.settings()
+
+# %% [markdown]
+# ## Images and channels (5 minutes)
+#
+# On an image the kernel is a small square that slides across and down. An image also has
+# **channels**, such as red, green and blue. A **filter** holds one kernel for each input channel,
+# and adds up all their products. Each filter makes one output channel.
+#
+# Move one slider at a time. Which of them change the size of the output? Which change the number
+# of weights?
+
+# %%
+explorers.image()
+
+# %% [markdown]
+# Stride, padding and dilation change the output's height and width, and cost no weights. Only the
+# channels change the weights. The lessons use `conv`, which orders its axes as PyTorch does:
+#
+# | Array | Shape |
+# |:--|:--|
+# | input | (batch, input channels, height, width) |
+# | weights | (output channels, input channels, kernel height, kernel width) |
+# | output | (batch, output channels, output height, output width) |
+#
+# The **batch** is the number of images handled at once. Here are two colour images and four filters.
+
+# %%
+from helpers.conv import conv
+
+images = np.ones((2, 3, 8, 8))
+weights = np.ones((4, 3, 3, 3))
+conv(images, weights, stride=2, padding=1).shape
+
+# %% [markdown]
+# That is all the convolution that you need. Every notebook ends with your progress.
+# Next: [the layer that ignored you](01_caching_pitfalls.ipynb).
+
+# %%
+progress(ex)

@@ -1,0 +1,163 @@
+"""Right answers written differently from the reference, for tests/course."""
+
+import numpy as np
+
+from helpers.caching import (
+    CachingConv1D,
+    Call,
+    Conv1DAfter,
+    Conv1DBefore,
+    Edit,
+    convolution,
+    fresh,
+    outcome,
+)
+
+
+def closure(layer):
+    s, p, d = layer.strides, layer.padding, layer.dilation_rate
+    return lambda values, weights: convolution(values, weights, s, p, d)
+
+
+def config_copy(layer):
+    config = layer.get_config()
+    return lambda x, kernel: list(convolution(x, kernel, **config))
+
+
+def counting(layer, history):
+    wrong = 0
+    for step in history:
+        if hasattr(step, "length"):
+            wrong += outcome(fresh(layer), step.length) != outcome(layer, step.length)
+        else:
+            setattr(layer, step.setting, step.value)
+    return wrong == 0
+
+
+def recursive(layer, history):
+    match history:
+        case [Edit(name, value), *rest]:
+            setattr(layer, name, value)
+            return recursive(layer, rest)
+        case [Call(n), *rest]:
+            return outcome(layer, n) == outcome(fresh(layer), n) and recursive(layer, rest)
+    return np.True_
+
+
+class ConfigKey(CachingConv1D):
+    key = None
+
+    def call(self, x):
+        if self.key != self.get_config():
+            self.op = self.make_op()
+            self.key = self.get_config()
+        return self.op(x, self.kernel)
+
+
+class SharedDictionary(CachingConv1D):
+    ops = {}
+
+    def call(self, x):
+        key = tuple(self.get_config().values())
+        if key not in self.ops:
+            self.ops[key] = self.make_op()
+        return self.ops[key](x, self.kernel)
+
+
+class Forgets(CachingConv1D):
+    op = None
+
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value)
+        if name not in ("op", "kernel", "built", "ops_made"):
+            super().__setattr__("op", None)
+
+    def call(self, x):
+        self.op = self.op or self.make_op()
+        return self.op(x, self.kernel)
+
+
+class ForgetsOnChange(Forgets):
+    def __setattr__(self, name, value):
+        if name in ("strides", "padding", "dilation_rate") and vars(self).get(name) != value:
+            vars(self).pop("op", None)
+        CachingConv1D.__setattr__(self, name, value)
+
+
+class PadsByHand(Conv1DBefore):
+    def call(self, x):
+        config = self.get_config()
+        if config["padding"] == "causal":
+            x = np.pad(x, ((len(self.kernel) - 1) * self.dilation_rate, 0))
+            config["padding"] = "valid"
+        return convolution(x, self.kernel, **config)
+
+
+class NoBuild(Conv1DBefore):
+    def build(self, length):
+        pass
+
+    def call(self, x):
+        x = self.pad_causal(x) if self.padding == "causal" else x
+        return convolution(x, self.kernel, **{**self.get_config(), "padding": self.op_padding()})
+
+
+class Public(Conv1DAfter):
+    def convolution_op(self, x, kernel):
+        return convolution(x, kernel, **{**self.get_config(), "padding": self.op_padding()})
+
+    def call(self, x):
+        return self.convolution_op(
+            self.pad_causal(x) if self.padding == "causal" else x, self.kernel
+        )
+
+
+class Alias(Public):
+    _convolution_op = Public.convolution_op
+
+
+class KeepsTheSnapshot(Public):
+    build = Conv1DBefore.build
+
+
+RIGHT = {
+    "freeze": [closure, config_copy],
+    "sneaky": [
+        [Edit("padding", "same"), Call(5), Edit("padding", "causal"), Call(9)],
+        (
+            Edit("dilation_rate", 3),
+            Edit("padding", "same"),
+            Call(9),
+            Edit("dilation_rate", 1),
+            Call(9),
+        ),
+    ],
+    "agrees": [counting, recursive],
+    "full_key": [ConfigKey, SharedDictionary],
+    "invalidate": [Forgets, ForgetsOnChange],
+    "no_cache": [PadsByHand, NoBuild],
+    "bridge": [Alias, KeepsTheSnapshot],
+    "review": [[5, 4], (2, 100, 100, 50)],
+}
+
+# Changed lines of a reference that leave it right, each with the reason.
+SAME_MEANING = {
+    "sneaky": {
+        f"sneaky = [Edit('padding', 'same'), Call({a}), Edit('dilation_rate', {d}), Call({b})]": (
+            "any lengths and any new dilation will do"
+        )
+        for a, d, b in [(7, 2, 8), (9, 2, 8), (8, 3, 8), (8, 2, 7), (8, 2, 9)]
+    },
+    "review": {
+        f"prompts = {prompts}": "still a long prompt and then a shorter one"
+        for prompts in [[7, 3], [9, 3], [8, 2], [8, 4]]
+    },
+}
+
+# An exercise, a known mistake and a right answer, as typed into the browser.
+TYPED = (
+    "freeze",
+    "def freeze(layer):\n    return lambda x, k: convolution(x, k, **layer.get_config())",
+    "def freeze(layer):\n    c = layer.get_config()\n"
+    "    return lambda x, k: convolution(x, k, **c)",
+)

@@ -1,0 +1,40 @@
+"""What every lesson must have. These tests find the lessons by their notebooks' sources."""
+
+import importlib
+import inspect
+
+import pytest
+
+from helpers.kit.exercise import exercises_in
+from helpers.notebooks import lesson_of
+from tools.build import SOURCES, read_source
+
+LESSONS = {source: lesson_of(read_source(source)).removeprefix("helpers.") for source in SOURCES}
+
+each_notebook = pytest.mark.parametrize(
+    "source",
+    [pytest.param(source, id=f"{source.stem[:2]}-{name}") for source, name in LESSONS.items()],
+)
+
+
+def part(source, name):
+    return importlib.import_module(f"helpers.{LESSONS[source]}.{name}")
+
+
+def answers(source):
+    return importlib.import_module(f"tests.{LESSONS[source]}.answers")
+
+
+def exercises(source):
+    return exercises_in(part(source, "exercises"))
+
+
+def makers(source, module, kind):
+    """A module's public functions that return `kind`."""
+    functions = inspect.getmembers(part(source, module), inspect.isfunction)
+    return [
+        function
+        for name, function in functions
+        if not name.startswith("_")
+        and inspect.signature(function, eval_str=True).return_annotation is kind
+    ]

@@ -1,0 +1,79 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers.kit import Question
+from tests.course import answers, each_notebook, part
+from tools import browser
+from tools.build import built_path
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("chromium")]
+
+# Labels that overlap, or that stick out of their figure.
+CLASHES = """() => [...document.querySelectorAll('.jp-OutputArea svg[role=img]')].flatMap(svg => {
+    const frame = svg.getBoundingClientRect();
+    const labels = [...svg.querySelectorAll('text')]
+        .map(t => [t.textContent, t.getBoundingClientRect()]);
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
+    return labels.flatMap(([words, box], i) => [
+        ...labels.slice(0, i).filter(other => meet(box, other[1])).map(o => `${words} / ${o[0]}`),
+        ...(box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1
+            || box.bottom > frame.bottom + 1 ? [`${words} is cut off`] : [])]);
+})"""
+
+
+def work_through(tab, source):
+    """Do as a learner does in an open notebook: run it, slide, predict, and answer twice."""
+    expect.set_options(timeout=30_000)
+    assert tab.run_all() == []
+    tab.page.locator(".noUi-handle").last.wait_for()
+    assert tab.page.evaluate(CLASHES) == []
+    for handle in tab.sliders()[source.stem.startswith("00") :]:  # 00's first one draws nothing
+        assert tab.nudge(handle) > 0
+    assert tab.page.evaluate(CLASHES) == []
+
+    asked = vars(part(source, "questions")).items()
+    name, question = next((n, q) for n, q in asked if isinstance(q, Question))
+    cell = tab.cell(f"questions.{name}")
+    expect(cell.get_by_role("radio")).to_have_count(len(question.options))
+    expect(cell.get_by_role("status")).to_have_count(0)
+    for i, option in enumerate(question.options):
+        cell.get_by_role("radio").nth(i).check()
+        word = "Right." if option == question.answer else "Not quite."
+        reply = question.options[option].replace("`", "")
+        expect(cell.get_by_role("status")).to_have_text(f"{word} {reply}")
+
+    name, wrong, right = answers(source).TYPED
+    exercise = getattr(part(source, "exercises"), name)
+    check = f"ex.{name}.check({exercise.defines})"
+    cell = tab.cell(check)
+    verdict = cell.locator(".jp-OutputArea-output")
+    expect(verdict).to_contain_text("Not attempted.")
+    tab.type_and_run(cell, f"{wrong}\n{check}")
+    expect(verdict).to_contain_text("Not yet.")
+    assert any(m.message.replace("`", "") in verdict.inner_text() for m in exercise.mistakes)
+    tab.type_and_run(cell, f"{right}\n{check}")
+    expect(verdict).to_contain_text("Passed.")
+    assert tab.blocked == []
+
+
+@each_notebook
+def test_a_learner_works_through_it_in_jupyterlab(source, tmp_path):
+    with browser.lab(tmp_path / "my léssons") as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
+        work_through(tab, source)
+
+
+@each_notebook
+def test_unrun_and_untrusted_it_shows_every_figure_and_question(source, tmp_path):
+    shutil.copy(built_path(source), tmp_path)
+    pictures = built_path(source).read_text(encoding="utf-8").count('"drawing":')
+    asked = [q for q in vars(part(source, "questions")).values() if isinstance(q, Question)]
+    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
+        outputs = tab.page.locator(".jp-OutputArea-output")
+        expect(outputs.locator("img:visible")).to_have_count(pictures, timeout=30_000)
+        expect(outputs.filter(has_text="Predict.")).to_have_count(len(asked), timeout=30_000)
+        expect(outputs.filter(has_text="Error displaying")).to_have_count(0)
