@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 ALIGNMENT = 16
+UNPLACED = -1
 
 
 def align_up(size: int) -> int:
@@ -16,7 +17,7 @@ class Buffer(NamedTuple):
     size: int
     first: int
     last: int
-    offset: int | None = None
+    offset: int = UNPLACED
 
 
 Place = Callable[[Buffer, list[Buffer]], int]
@@ -26,7 +27,7 @@ def first_gap(new: Buffer, placed: list[Buffer]) -> int:
     """The lowest offset where `new` is clear of each placed buffer that is in use when it is."""
     rivals = [old for old in placed if old.first <= new.last and new.first <= old.last]
     offset = 0
-    for start, size in sorted((old.offset or 0, old.size) for old in rivals):
+    for start, size in sorted((old.offset, old.size) for old in rivals):
         if start - offset >= new.size:
             break
         offset = max(offset, start + size)
@@ -40,7 +41,7 @@ def placing_order(buffers: Sequence[Buffer]) -> list[int]:
 
 def greedy_plan(buffers: Sequence[Buffer], place: Place = first_gap) -> list[Buffer]:
     """GreedyMemoryPlanner: the buffers, each with an offset. Any that has one keeps it."""
-    placed = {i: buffer for i, buffer in enumerate(buffers) if buffer.offset is not None}
+    placed = {i: buffer for i, buffer in enumerate(buffers) if buffer.offset != UNPLACED}
     for i in placing_order(buffers):
         if i not in placed:
             placed[i] = buffers[i]._replace(offset=int(place(buffers[i], list(placed.values()))))
@@ -93,7 +94,7 @@ class DecompressionMemory:
 
 
 class Plan(NamedTuple):
-    """Where everything goes. `labels` name the buffers: tensors in order, then scratch."""
+    """Where everything goes. `labels` says of each buffer whether it is "tensor" or "scratch"."""
 
     buffers: list[Buffer]
     labels: list[str]
@@ -104,7 +105,7 @@ class Plan(NamedTuple):
     @property
     def head(self) -> int:
         """The bytes that activations and scratch need."""
-        return max(((b.offset or 0) + b.size for b in self.buffers), default=0)
+        return max((b.offset + b.size for b in self.buffers), default=0)
 
     def __repr__(self) -> str:
         summary = f"Plan: a head of {self.head:,} bytes for {len(self.buffers)} buffers."

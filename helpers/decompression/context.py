@@ -85,6 +85,6 @@ class MicroContext:
                 f"{reprlib.repr(handle)} does not lead to so many. Pass the handle that prepare "
                 "got for this input."
             )
-        room = self.view(tensor, buffer.offset or 0)
+        room = self.view(tensor, buffer.offset)
         room[:] = values
         return room[0]

@@ -8,6 +8,7 @@ import numpy as np
 from helpers.conv.arguments import Array, require_room, whole
 from helpers.decompression import lut
 from helpers.decompression.arena import (
+    UNPLACED,
     Buffer,
     Place,
     Plan,
@@ -107,9 +108,11 @@ class MicroInterpreter:
     def _plan(self, place: Place) -> Plan:
         graph, context = self.graph, self.context
         spans = lifetimes(graph)
-        tensors = [Buffer(align_up(t.nbytes), *spans[t], graph.offsets.get(t)) for t in spans]
+        tensors = [
+            Buffer(align_up(t.nbytes), *spans[t], graph.offsets.get(t, UNPLACED)) for t in spans
+        ]
         buffers = greedy_plan(tensors + context.scratch, place)
-        context.offsets = {t: buffer.offset or 0 for t, buffer in zip(spans, buffers)}
+        context.offsets = {t: buffer.offset for t, buffer in zip(spans, buffers)}
         context.scratch = buffers[len(tensors) :]
         labels = ["tensor"] * len(tensors) + ["scratch"] * len(context.scratch)
         tail = known_tail(graph, len(context.scratch))

@@ -56,7 +56,7 @@ def test_arena(name):
             continue
         plan, expected = model.plan(decompression_memory=lent), MODELS[name][key]
         buffers = [Buffer(**entry) for entry in expected["plan"]]
-        assert greedy_plan([buffer._replace(offset=None) for buffer in buffers]) == buffers
+        assert greedy_plan([Buffer(*buffer[:3]) for buffer in buffers]) == buffers
         recorded = expected["recorded"]["kCompressionData"]
         assert plan.recorded["kCompressionData"] == tuple(recorded.values())
         assert plan.known_tail < expected["tail"]

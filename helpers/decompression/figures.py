@@ -1,0 +1,209 @@
+"""The figures and tables of lesson 4."""
+
+import hashlib
+import inspect
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from helpers.decompression import after, before, encode, lut, pictures
+from helpers.decompression.device import CLASSIFIER, IMAGES, LABELS, shrunk
+from helpers.decompression.graph import LookupTable, Tensor
+from helpers.decompression.kernels import BEFORE
+from helpers.decompression.model import Model
+from helpers.kit import Figure, diff, draw, table
+from helpers.kit.draw.shapes import SMALL, line, rect, text
+from helpers.kit.markup import Shown, paragraph, rich
+
+# The keyword model's persistent buffers in upstream's memory_arena_threshold_test.cc, in bytes.
+WITHOUT_COMPRESSION, WITH_COMPRESSION, BAND = 840, 920, 0.03
+
+
+def _digits(guesses: list[int]) -> draw.Drawing:
+    tiles = [
+        draw.column(
+            draw.image(16 - image, zoom=5, limits=(0, 16)),
+            draw.grid([guess], tone="good" if guess == label else "bad", cell=26, min_width=40),
+            gap=3,
+        )
+        for image, label, guess in zip(IMAGES, LABELS, guesses)
+    ]
+    return draw.row(*tiles, gap=8)
+
+
+def classifier() -> Figure:
+    """Some digits, and where the file's bytes go."""
+    sizes = {f"{name} {w.shape}": w.nbytes for name, w in CLASSIFIER.filters.items()}
+    weights = sum(sizes.values())
+    sizes["biases, scales and structure"] = CLASSIFIER.flash - weights
+    tones = {name: "purple" if "(" in name else "plain" for name in sizes}
+    guesses = CLASSIFIER.run(IMAGES[:12]).argmax(axis=1).tolist()
+    return Figure(
+        draw.column(
+            draw.note("Held-out digits, and what the model reads", bold=True),
+            _digits(guesses),
+            draw.bars(
+                sizes, "The file: each layer's filter, and the rest", unit="bytes", tone=tones
+            ),
+        ),
+        f"The five filters take {weights:,} of the file's {CLASSIFIER.flash:,} bytes, most of "
+        "them in conv2 and dense1.",
+    )
+
+
+def table_and_indices(model: Model) -> Figure:
+    """The first weights of dense1, as places in their channel's table."""
+    row = model.weights("dense1")[0]
+    values = encode(row, bit_width=3).table.tolist()
+    weights = row[:14].tolist()
+    indices = [values.index(weight) for weight in weights]
+
+    def tone(i: int, j: int) -> str:
+        return "focus" if j == 0 else "blue" if i else "purple"
+
+    return Figure(
+        draw.column(
+            draw.grid(
+                [values],
+                "The table of channel 0",
+                columns=range(len(values)),
+                tone=lambda i, j: "focus" if j == indices[0] else "purple",
+            ),
+            draw.grid([weights, indices], "Its first weights", rows=["weight", "index"], tone=tone),
+        ),
+        f"The first weight, {weights[0]}, is entry {indices[0]} of the table, so we store the "
+        f"index {indices[0]}.",
+    )
+
+
+def two_bytes() -> Figure:
+    packed = lut.pack(np.array([5, 3, 6], np.uint8), 3)
+    return Figure(
+        pictures.bit_stream(packed), f"Two packed bytes: {packed[0]:08b} {packed[1]:08b}."
+    )
+
+
+def channel_axes() -> Figure:
+    """Which table each weight belongs to, in the order of storage."""
+
+    def strip(shape: tuple[int, ...], axis: int, name: str) -> draw.Drawing:
+        channels = np.indices(shape)[axis].ravel().tolist()
+        title = f"{name} filter of shape {shape}, channel_axis={axis}"
+        tones = ("blue", "purple", "plain")
+        return draw.grid([channels], title, rows=["channel"], tone=lambda i, j: tones[channels[j]])
+
+    return Figure(
+        draw.column(strip((3, 2, 2, 1), 0, "A conv"), strip((1, 2, 2, 3), 3, "A depthwise")),
+        "Twelve weights in the order in which they are stored. With channels first, each channel "
+        "is one block. With channels last, they take turns.",
+    )
+
+
+def misread(model: Model) -> Figure:
+    """What a kernel from before the change takes for the weights of dense1."""
+    right, seen = model.weights("dense1"), model.filters["dense1"].read()
+    guesses = model.run(IMAGES[:12], kernels=BEFORE).argmax(axis=1).tolist()
+    shown = [("The weights of dense1", right), ("What the old kernel reads", seen)]
+    return Figure(
+        draw.column(
+            draw.row(*(draw.image(w, name, zoom=1.4, limits=(-128, 127)) for name, w in shown)),
+            _digits(guesses),
+        ),
+        "The old kernel takes the packed bytes for weights. Then it reads on past their end, where "
+        "our runtime gives it zeros and a device gives it whatever comes next in flash.",
+    )
+
+
+def five_kernels() -> Shown:
+    """The diff of before.py and after.py: the headings, and the lines that differ."""
+
+    def outline(module: ModuleType, other: ModuleType) -> str:
+        source = re.sub(r"\(self.*:", "(...):", inspect.getsource(module))
+        shared = {*inspect.getsource(other).splitlines(), " " * 8 + "pass"}
+        rows = source[source.index("class ") :].splitlines()
+        return "\n".join(row for row in rows if row.startswith("class ") or row not in shared)
+
+    return diff(outline(before, after), outline(after, before))
+
+
+def bands() -> Figure:
+    """The figures that each version of the arena test accepts."""
+    old, new = WITHOUT_COMPRESSION, WITH_COMPRESSION
+    rows = {
+        "as it was": [(old, BAND)],
+        "a band of 10%": [(old, 0.1)],
+        "two expected values": [(old, BAND), (new, BAND)],
+    }
+
+    def x(size: float) -> float:
+        return 160 + (size - 740) * 2.4
+
+    parts = []
+    for i, (name, accepted) in enumerate(rows.items()):
+        parts.append(text(150, 38 + 32 * i, name, "end"))
+        for middle, share in accepted:
+            low, high = x(middle * (1 - share)), x(middle * (1 + share))
+            parts.append(rect(low, 26 + 32 * i, high - low, 24, "blue"))
+    for size, words in [(old, "without compression"), (new, "with it")]:
+        parts.append(line([(x(size), 18), (x(size), 122)], width=1.5, dashes="5 3"))
+        parts.append(text(x(size), 8, f"{words}: {size}", size=SMALL))
+    parts.append(line([(x(740), 122), (x(960), 122)], opacity=0.6))
+    parts += [text(x(tick), 134, str(tick), size=SMALL) for tick in range(750, 951, 50)]
+    parts.append(text(x(850), 153, "bytes that the test accepts"))
+    return Figure(
+        draw.Drawing(x(960), 162, "".join(parts)),
+        f"A band of 10% lets any build use from {old * 0.9:.0f} to {old * 1.1:.0f} bytes. Two "
+        "expected values keep each build within 3% of its own figure.",
+    )
+
+
+def recorded() -> Shown:
+    """Our runtime beside the recordings of TFLite Micro."""
+    cases = json.loads(Path(__file__).with_name("recorded.json").read_text(encoding="utf-8"))
+    rows = []
+    for case in cases["cases"]:
+        widths, model = case["widths"], shrunk(case["widths"])
+        names = "every layer" if len(widths) > 1 else "".join(widths)
+        same = hashlib.sha256(model.run(IMAGES).tobytes()).hexdigest() == case["outputs_sha256"]
+        rows.append(
+            (
+                f"{names}, width {max(widths.values())}" if widths else "nothing",
+                "identical" if same else "DIFFERENT",
+                f"{model.plan().head:,} / {case['head']:,}",
+                f"{model.flash:,} / {case['file_bytes']:,}",
+                f"{case['tail']:,}",
+            )
+        )
+    header = ["Compressed", "5,000 outputs", "Head: ours / real", "File: ours / real", "Real tail"]
+    return table(header, rows)
+
+
+def survey(model: Model) -> Shown:
+    """The flash and the head if one layer at a time were compressed, at each width."""
+    plan, rows = model.plan(), []
+    for name, w in model.filters.items():
+        if w.channel_axis in (None, 0, len(w.shape) - 1):
+            trials = [model.with_tensors({w: _sized_for(w, width)}) for width in range(1, 8)]
+            changes = [f"{trial.flash - model.flash:+,}" for trial in trials]
+            rows.append((name, f"{w.nbytes:,}", f"{trials[0].plan().head:,}", *changes))
+    header = [
+        "Layer",
+        "Filter bytes",
+        "Head",
+        "Flash at 1 bit",
+        *(f"{n} bits" for n in range(2, 8)),
+    ]
+    summary = f"As it is: {model.flash:,} bytes of flash and a head of {plan.head:,}."
+    summary = " ".join([summary, *plan.notes, *["It has no filter to compress."] * (not rows)])
+    found = table(header, rows)
+    return Shown(f"{summary}\n{found.text}", paragraph(rich(summary)) + found.markup)
+
+
+def _sized_for(w: Tensor, width: int) -> Tensor:
+    """A stand-in with the sizes of the compressed filter, which do not depend on its values."""
+    entries = lut.count_channels(w.shape, w.channel_axis) * 2**width
+    return replace(w, lut=LookupTable(np.zeros(entries, w.type), width))

@@ -1,0 +1,91 @@
+"""Drawings that lesson 4's figures and explorers share."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from helpers.conv.arguments import Array
+from helpers.decompression.arena import Buffer
+from helpers.decompression.device import CLASSIFIER
+from helpers.kit import draw
+from helpers.kit.draw.layout import titled
+from helpers.kit.draw.shapes import SMALL, Drawing, line, rect, text
+
+STEPS = ["0\ninput"] + [
+    f"{step}\n{CLASSIFIER.layer_names.get(node, node.op.lower())}"
+    for step, node in enumerate(CLASSIFIER.graph.nodes, 1)
+]
+
+
+def bit_stream(packed: bytes, indices: Sequence[int] = (), width: int = 0) -> Drawing:
+    """Indices above the bits that they become, and the bytes that those are cut into."""
+    left, cell, top = 64, 22, 32 if indices else 0
+    parts = [text(left - 8, top + 13, "bits", "end"), text(left - 8, top + 45, "bytes", "end")]
+    parts += [text(left - 8, 13, "indices", "end")] * bool(indices)
+
+    def box(start: int, bits: int, y: float, words: str, tone: str) -> None:
+        parts.append(rect(left + start * cell + 1, y, bits * cell - 2, 26, tone))
+        parts.append(text(left + (start + bits / 2) * cell, y + 13, words))
+
+    tones = [("blue", "purple")[i % 2] for i in range(len(indices))]
+    for i, index in enumerate(indices):
+        box(i * width, width, 0, str(index), tones[i])
+    for i, bit in enumerate("".join(f"{byte:08b}" for byte in packed)):
+        tone = "plain" if not indices else tones[i // width] if i < width * len(tones) else "empty"
+        box(i, 1, top, bit, tone)
+    for i, byte in enumerate(packed):
+        box(8 * i, 8, top + 32, f"0b{byte:08b} = {byte}", "good")
+    return Drawing(left + 8 * len(packed) * cell, top + 58, "".join(parts))
+
+
+def number_line(before: Array, after: Array) -> Drawing:
+    """Each weight's move, from where it was to the value of its cluster."""
+    left, scale = 74, 2.6
+
+    def x(value: int) -> float:
+        return left + (value + 128) * scale
+
+    values, first, counts = np.unique(before, return_index=True, return_counts=True)
+    parts = [text(left - 12, 48, "before", "end"), text(left - 12, 132, "after", "end")]
+    colour = draw.shapes.colour_of("purple")
+    for value, target, count in zip(values.tolist(), after[first].tolist(), counts.tolist()):
+        parts.append(line([(x(value), 60), (x(value), 60 - 56 * count / counts.max())], colour, 2))
+        parts.append(line([(x(value), 62), (x(target), 122)], opacity=0.25))
+    parts += [rect(x(value) - 3, 124, 6, 16, "good") for value in np.unique(after).tolist()]
+    parts.append(line([(x(-128), 144), (x(127), 144)], opacity=0.6))
+    parts += [text(x(tick), 156, str(tick), size=SMALL) for tick in (-128, -64, 0, 64, 127)]
+    parts.append(text(x(0), 175, "value of the weight (a taller line means more weights)"))
+    return Drawing(x(127) + 14, 184, "".join(parts))
+
+
+def stacked_bars(rows: Mapping[str, tuple[int, int]], plain: int, title: str) -> Drawing:
+    """Bytes of indices and of tables, end to end, against the size before compression."""
+    left, length = 56, 400
+    scale, parts = length / max(plain, *map(sum, rows.values())), []
+    for i, (name, (indices, tables)) in enumerate(rows.items()):
+        y, total = 20 + 24 * i, indices + tables
+        parts.append(text(left - 8, y + 10, name, "end"))
+        parts.append(rect(left, y, indices * scale, 19, "blue"))
+        parts.append(rect(left + indices * scale, y, tables * scale, 19, "focus"))
+        verdict = "smaller" if total < plain else "larger" if total > plain else "no gain"
+        sums = f"{indices:,} + {tables:,} = {total:,}: {verdict}"
+        parts.append(text(left + length + 10, y + 10, sums, "start"))
+    height, x = 20 + 24 * len(rows), left + plain * scale
+    parts.append(line([(x, 16), (x, height)], width=1.5, dashes="5 3"))
+    parts.append(text(max(x, 70), 7, f"plain: {plain:,} bytes", size=SMALL))
+    return titled(title, Drawing(left + length + 270, height, "".join(parts)))
+
+
+def arena(
+    buffers: Sequence[Buffer],
+    tones: Sequence[str],
+    maximum: int,
+    limit: tuple[float, str] | None = None,
+) -> Drawing:
+    """The head over one inference of the classifier. Each block shows its size."""
+    blocks = [
+        draw.Block(f"{b.size:,}", b.first, b.last, (b.offset, b.offset + b.size), tone)
+        for b, tone in zip(buffers, tones)
+    ]
+    label = "offset in the head (bytes)"
+    return draw.timeline(blocks, STEPS, y_label=label, y_limit=limit, maximum=maximum, height=240)
