@@ -1,6 +1,7 @@
 """Drive the course in Chromium, for tests, benchmarks and screenshots. Loopback only."""
 
 import contextlib
+import http.server
 import json
 import os
 import re
@@ -9,8 +10,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -174,3 +177,25 @@ def tab(origin: str, height: int = 900) -> Iterator[Tab]:
             yield Tab(chromium.new_page(viewport={"width": 1280, "height": height}), origin)
         finally:
             chromium.close()
+
+
+@contextlib.contextmanager
+def static_host(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Serve a folder under a sub-path, as a plain static host would. Yields the origin."""
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def translate_path(self, path: str) -> str:
+            inside = path.startswith(f"{prefix}/")
+            return super().translate_path(path.removeprefix(prefix) if inside else "/absent")
+
+        def log_message(self, *_: Any) -> None:
+            """Requests are not worth a line each."""
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(Handler, directory=folder)
+    ) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{host.server_port}"
+        finally:
+            host.shutdown()

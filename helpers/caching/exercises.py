@@ -109,8 +109,8 @@ bridge = Exercise(
         "The old name need not be a stored value. Add a method `_convolution_op(self, x, kernel)` "
         "that passes its arguments on.",
     ],
-    why="Both names work, and both read the settings live. Each subclass can now move when its "
-    "owner is ready.",
+    why="Both names work, and the public one reads the settings live. Each subclass can now move "
+    "when its owner is ready.",
 )
 
 review = Exercise(

@@ -2,7 +2,7 @@
 
 import random
 
-from helpers.caching import conv1d, fresh, outcome
+from helpers.caching import conv1d, fresh, outcome, recordings
 from helpers.caching.histories import ramp
 from helpers.caching.layer import PADDINGS
 from helpers.caching.pictures import against
@@ -33,7 +33,7 @@ def windows() -> Explorer:
         def tone(i: int, j: int) -> str:
             return "good" if j > len(x) else "purple" if i else "blue" if x[j] else "empty"
 
-        names = ["input", *(f"window {i + 1}" for i in range(len(y)))]
+        names = ["input", *(f"step {i + 1}" for i in range(len(y)))]
         key = {"blue": "input", "empty": "padding", "purple": "kernel", "good": "output"}
         return Figure(
             draw.column(draw.grid(rows, rows=names, tone=tone, cell=26), draw.legend(key)),
@@ -58,20 +58,20 @@ def snapshot() -> Explorer:
         layer.strides, layer.dilation_rate = strides, dilation_rate
         layer.padding = first if padding == "unchanged" else padding
         got, want = layer(ramp(8)).tolist(), fresh(layer)(ramp(8)).tolist()
-        frozen = vars(layer)["_convolution_op"].keywords
-        frozen = {**frozen, "padding": "causal" if vars(layer)["_is_causal"] else frozen["padding"]}
-        live = layer.get_config()
-        stale = [name for name in live if live[name] != frozen[name]]
-        tones = {name: "bad" if name in stale else "good" for name in live}
+        frozen, flag = vars(layer)["_convolution_op"].keywords, vars(layer)["_is_causal"]
+        live, right = layer.get_config(), {**layer.get_config(), "padding": layer.op_padding()}
+        order = ["strides", "dilation_rate", "padding"]
+        stored = [(f"op: {n} = {frozen[n]!r}", n, frozen[n] == right[n]) for n in order]
+        stored.append((f"_is_causal = {flag}", "padding", flag == (layer.padding == "causal")))
         panel = draw.boxes(
             [
-                [draw.Box(f"{name} = {live[name]!r}", "blue", f"live {name}") for name in live],
-                [draw.Box(f"{name} = {frozen[name]!r}", tones[name], name) for name in live],
+                [draw.Box(f"{name} = {live[name]!r}", "blue", name) for name in order],
+                [draw.Box(words, "good" if true else "bad") for words, _, true in stored],
             ],
-            [(f"live {n}", n, "stale" if n in stale else "still true", tones[n]) for n in live],
+            [(name, words, "", "good" if true else "bad") for words, name, true in stored],
             headings=["What the layer says", "What it stored"],
-            gap=110,
         )
+        stale = sum(not true for _, _, true in stored)
         finding = (
             "the right answer"
             if got == want
@@ -81,7 +81,8 @@ def snapshot() -> Explorer:
         )
         return Figure(
             draw.column(panel, against(want, {"second call": got, "fresh layer": want})),
-            f"The second call gives {finding}. Stale: {', '.join(stale) or 'nothing'}.",
+            f"With {stale or 'none'} of the stored values stale (dashed), the second call gives "
+            f"{finding}.",
         )
 
     return Explorer(
@@ -103,15 +104,12 @@ def lengths() -> Explorer:
         for i, length in enumerate([8, second, third], 1):
             result = outcome(layer, length)
             op = vars(layer)["_convolution_op"]
+            dealt = f"{length} + {op.extra} values into {rate} strands"
             if isinstance(result, str):
                 failed.append(f"call {i}")
-                verdict = draw.Box(
-                    f"error: {length + op.extra} values\nin {rate} strands", "bad", f"y{i}"
-                )
+                verdict = draw.Box(f"{dealt}\nuneven: error", "bad", f"y{i}")
             else:
-                verdict = draw.Box(
-                    f"works: {length + op.extra} values\nin {rate} strands", "good", f"y{i}"
-                )
+                verdict = draw.Box(f"{dealt}\neven: works", "good", f"y{i}")
             made = f"made for length {op.length}\nextra zeros: {op.extra}"
             columns[0].append(draw.Box(f"call {i}: length {length}", "blue", f"x{i}"))
             columns[1].append(draw.Box(made, "plain" if op.length == length else "focus", f"op{i}"))
@@ -132,6 +130,30 @@ def lengths() -> Explorer:
         third=Slider("Third length", range(8, 13), 8),
         rate=Slider("dilation_rate", range(2, 4), 2),
         version=Choice("TensorFlow", ["2.0", "2.2"], "2.2"),
+    )
+
+
+def recorded() -> Explorer:
+    """One recorded edit: real Keras beside our model."""
+    data = recordings.load()
+    edits = {v: data["runs"][runs[-1]]["results"]["edits"] for v, runs in recordings.RUNS.items()}
+
+    def picture(version: str, edit: str) -> Figure:
+        pairs = recordings.edit_pairs(version, edits[version][edit], data["kernel"])
+        (real, ours), right = pairs["call_after_edit"], pairs["fresh_layer"].real
+        rows = {"real Keras": real, "our model": ours, "a fresh real layer": right}
+        return Figure(
+            against(right, rows),
+            f"Version {version!r}, {edit.replace('_', ' ')}: real Keras is "
+            f"{'right' if real == right else 'stale'}, and our model "
+            f"{'does the same' if ours == real else 'differs'}.",
+        )
+
+    names = {name.replace("_", " "): name for name in edits["before"]}
+    return Explorer(
+        picture,
+        edit=Choice("Edit after a call", names, "padding_causal_to_same"),
+        version=Slider("Version", list(edits), "before"),
     )
 
 

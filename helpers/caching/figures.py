@@ -23,16 +23,21 @@ def strands() -> Figure:
     """Lengths 8 and 9 dealt into two strands."""
 
     def deal(length: int) -> draw.Drawing:
-        extra = Convolution(length, 1, "valid", 2).extra
-        dealt = space_to_batch(pad(ramp(length), 0, extra), 2)
-        title, rows = f"Length {length}, extra zeros: {extra}", ["strand 1", "strand 2"]
+        x = pad(ramp(length), 0, Convolution(length, 1, "valid", 2).extra)
+        rows = [x, *space_to_batch(x, 2)]
+
+        def tone(i: int, j: int) -> str:
+            return "focus" if rows[i][j] in (1, 3, 5) else "blue" if rows[i][j] else "empty"
+
         return draw.grid(
-            dealt, title, rows=rows, tone=lambda i, j: "blue" if dealt[i, j] else "focus"
+            rows, f"Length {length}", rows=["input", "strand 1", "strand 2"], tone=tone
         )
 
+    key = draw.legend({"focus": "the first window at dilation 2", "empty": "extra zero"})
     return Figure(
-        draw.row(deal(8), deal(9), gap=48),
-        "With dilation 2, eight values make two equal strands; nine need one extra zero.",
+        draw.column(draw.row(deal(8), deal(9), gap=40), key),
+        "Values two apart in the input are neighbours in a strand. Eight values make two equal "
+        "strands, and nine need one extra zero.",
     )
 
 
@@ -112,34 +117,21 @@ def rollout() -> Figure:
     ]
     return Figure(
         draw.timeline(blocks, steps, lanes=lanes, min_step=100),
-        "The change that was undone in one day shipped in two steps a month later, with both "
-        "names working in between (2021, Pacific time).",
+        "The second attempt added the public name five days before it deleted the private one, "
+        "so that callers could move in between (2021, Pacific time).",
     )
-
-
-def recorded_edits() -> Shown:
-    """Each recorded edit on three versions, real beside ours."""
-    recorded, versions = recordings.load(), ["before", "after", "2.7"]
-    rows: dict[str, list[str]] = {}
-    for version in versions:
-        for name, edit in recorded["runs"][recordings.RUNS[version][-1]]["results"][
-            "edits"
-        ].items():
-            pairs = recordings.edit_pairs(version, edit, recorded["kernel"])
-            both = zip(pairs["call_after_edit"], pairs["fresh_layer"])
-            words = " / ".join("right" if got == want else "STALE" for got, want in both)
-            rows.setdefault(name.replace("_", " "), []).append(words)
-    header = ["Edit after a call", *(f"{version}: real / ours" for version in versions)]
-    return table(header, [[name, *cells] for name, cells in rows.items()])
 
 
 def recorded_totals() -> Shown:
     """How many recorded calls our model reproduces, value for value."""
-    histories, rows = recordings.load("histories")["cases"], []
+    histories, runs, rows = recordings.load("histories")["cases"], recordings.load()["runs"], []
     for version in VERSIONS:
+        edits = runs[recordings.RUNS[version][-1]]["results"]["edits"].values()
+        right = sum(edit["matches_fresh"] for edit in edits)
         pairs = [
             *recordings.experiment_pairs(version),
             *recordings.history_pairs(version, histories),
         ]
-        rows.append([version, len(pairs), sum(real == ours for real, ours in pairs)])
-    return table(["Version", "Calls recorded", "Calls that our model matches"], rows)
+        matched = sum(real == ours for real, ours in pairs)
+        rows.append([version, f"{right} of {len(edits)}", f"{matched} of {len(pairs)}"])
+    return table(["Version", "Edits that real Keras got right", "Calls that we match"], rows)

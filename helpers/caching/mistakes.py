@@ -36,7 +36,34 @@ def freezes_kernel_too(layer: Conv1D) -> Op:
     return lambda x, kernel: op(x, weights)
 
 
+def leaves_live(setting: str) -> Callable[[Conv1D], Op]:
+    def freeze(layer: Conv1D) -> Op:
+        op = freezes_all_but(setting)(layer)
+        return lambda x, kernel: partial(op, **{setting: getattr(layer, setting)})(x, kernel)
+
+    return freeze
+
+
+def shares_settings(shared: dict[str, Any]) -> Callable[[Conv1D], Op]:
+    def freeze(layer: Conv1D) -> Op:
+        shared.update(layer.get_config())
+        return lambda x, kernel: convolution(x, kernel, **shared)
+
+    return freeze
+
+
 FREEZE = [
+    *(
+        Mistake(
+            leaves_live(name), f"Your op still reads `{name}` from the layer each time it runs."
+        )
+        for name in SETTINGS
+    ),
+    Mistake(
+        shares_settings({}),
+        "All your ops share one copy of the settings, so a second `freeze` changes the first op. "
+        "Keep the copies in local variables.",
+    ),
     Mistake(
         lambda layer: lambda x, kernel: convolution(x, kernel, **layer.get_config()),
         "Your op looks at the layer each time it runs, so it sees later edits. That is a live "
@@ -56,13 +83,18 @@ FREEZE = [
 SNEAKY = [
     Mistake(
         [Edit("padding", "same"), Edit("dilation_rate", 2), Call(8)],
-        "The snapshot is taken at the first call, so only an edit after a call can be missed. "
+        "The snapshot is taken at the first call, so it already holds your edits. "
         "Your history needs a call, then an edit, then another call.",
     ),
     Mistake(
         [Call(8), Edit("strides", 2), Call(8)],
         "That is a stale answer, but its length gives it away. Which padding keeps the output "
         "as long as the input, whatever the dilation?",
+    ),
+    Mistake(
+        [Edit("padding", "causal"), Call(8), Edit("padding", "same"), Call(8)],
+        "That is stale, but the length gives it away. This layer was made with valid padding, so "
+        "its `_is_causal` stays `False` and no causal zeros are ever added. Begin with same padding.",
     ),
     Mistake(
         [Call(8), Edit("strides", 1), Call(8)],
@@ -116,6 +148,10 @@ AGREES = [
         "for each call.",
     ),
     Mistake(
+        lambda layer, history: all(agreements(fresh(layer), history)),
+        "You play the history on a fresh copy, which loses the layer's own past. Use `layer` itself.",
+    ),
+    Mistake(
         lambda layer, history: True,
         "Your detector never objects. A layer that has lived through the same history is stale "
         "in the same way: compare with a new `fresh(layer)` at each call.",
@@ -154,6 +190,11 @@ class NewOpEachCall(CachingConv1D):
 
 
 FULL_KEY = [
+    Mistake(
+        keyed_on(lambda layer, x: set(layer.get_config().values())),
+        "Your key forgets which setting has which value, so stride 2 looks like dilation 2. "
+        "A tuple keeps the order.",
+    ),
     *(
         Mistake(key_without(name), f"An edit of `{name}` finds the old op: it is not in your key.")
         for name in SETTINGS
@@ -165,7 +206,8 @@ FULL_KEY = [
     ),
     Mistake(
         NewOpEachCall,
-        "The answers are right, but the cache never hits. Is the key stored after a miss?",
+        "The answers are right, but the cache never hits. Store the key after a miss, and "
+        "compare keys by value, with `!=`.",
     ),
     Mistake(
         keyed_on(lambda layer, x: (layer.get_config(), len(x))),
@@ -201,13 +243,18 @@ def watches_all_but(setting: str) -> type:
 INVALIDATE = [
     Mistake(
         forgets_when(lambda name: True),
-        "`self.op = None` is an assignment too, so `__setattr__` calls itself for ever. Look at "
-        "`name` first.",
+        "`self.op = None` is an assignment too, so `__setattr__` calls itself for ever. Your test "
+        "of `name` is missing or always true (as `name == 'a' or 'b'` is). Try `name in (...)`.",
     ),
     Mistake(
         forgets_when(lambda name: name != "op"),
         "New weights throw your op away too, so training would make one at every step. The op "
         "depends on the three settings only.",
+    ),
+    Mistake(
+        forgets_when(lambda name: name not in ("op", "kernel")),
+        "Other attributes, which the op does not depend on, throw it away too. List the three "
+        "names that matter, not the ones that do not.",
     ),
     Mistake(
         forgets_when(lambda name: False),
@@ -240,21 +287,25 @@ class NoCausalZeros(Conv1DBefore):
         return live_op(self, x)
 
 
+class AlwaysPads(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        return live_op(self, self.pad_causal(x))
+
+
 class CausalPassedOn(Conv1DBefore):
     def call(self, x: Array) -> Array:
         return convolution(x, self.kernel, **self.get_config())
 
 
 NO_CACHE = [
+    Mistake(AlwaysPads, "`pad_causal` always adds zeros. Call it only when the padding is causal."),
     Mistake(
         LeftoverFlag,
         "The op is live now, but `_is_causal` is a stored value too, worked out in the "
         "constructor. Keras 2.7 shipped with this very leftover.",
     ),
     Mistake(LeftoverOp, "You still call the stored `_convolution_op`. Call `convolution` itself."),
-    Mistake(
-        NoCausalZeros, "Causal padding never gets its zeros. `self.pad_causal(x)` returns them."
-    ),
+    Mistake(NoCausalZeros, "Causal padding never gets its zeros. Use `x = self.pad_causal(x)`."),
     Mistake(
         CausalPassedOn,
         "`convolution` does not know causal padding. Add those zeros yourself, and hand it "

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from helpers.conv import conv
 from helpers.conv.arguments import Array, numbers, one_of, require_room, whole
-from helpers.conv.geometry import same_padding, span
+from helpers.conv.geometry import geometry
 
 Op = Callable[[Array, Array], Array]  # op(x, kernel)
 
@@ -49,13 +49,9 @@ class Convolution:
         rate = self.dilation_rate
         if rate == 1:
             return convolution(x, kernel, self.strides, self.padding)
-        before, after = (
-            same_padding(len(x), len(kernel), 1, rate) if self.padding == "same" else (0, 0)
-        )
+        ((before, after),) = geometry(x.shape, kernel.shape, 1, self.padding, rate).pads
         strands = space_to_batch(pad(x, before, after + self.extra), rate)
         y = conv(strands[:, None], kernel[None, None])[:, 0].T.ravel()  # convolve each, then merge
-        if len(y) <= self.extra:
-            raise ValueError(f"The kernel spans {span(len(kernel), rate)}, more than x's {len(x)}.")
         return y[: len(y) - self.extra]
 
 

@@ -68,11 +68,11 @@ what_next = Question(
     "The change is correct, the code is shorter, and the cost is too small to matter. "
     "How long did it stay in Keras?",
     {
-        "It is still there": "The idea is, but this commit did not last. Read on.",
-        "Until the next release": "It never reached a release in this form. Read on.",
-        "Less than four hours": "It landed at 11:05 and was undone at 14:55.",
+        "Hours": "It landed at 11:05 and was undone at 14:55.",
+        "Months": "It never reached a release in this form. Read on.",
+        "Years": "The idea has lasted that long, but this commit did not. Read on.",
     },
-    answer="Less than four hours",
+    answer="Hours",
 )
 
 tracing = Question(

@@ -26,6 +26,7 @@ HISTORIES: list[History] = [
     [Call(5), CAUSAL, Call(5)],
     [Call(5), STRIDE, Call(5), Edit("strides", 1), Call(5)],
     [CAUSAL, Call(6), DILATE, Call(7)],
+    [STRIDE, Call(7), Edit("strides", 1), DILATE, Call(7)],
     [STRIDE, CAUSAL, Call(7), SAME, Call(8)],
     [SAME, Call(9), DILATE, Call(8), Edit("dilation_rate", 3), Call(9), VALID, Call(9)],
 ]
@@ -55,6 +56,14 @@ def freeze_cases() -> Iterator[Scenario]:
         label += f"op([1, 2, 3, 4, 5, 6], {kernel})"
         yield Scenario(label, partial(run, settings=settings, edit=edit, kernel=kernel))
 
+    def two_ops(freeze: Any) -> Array:
+        first = freeze(conv1d("after", DIGITS, strides=2))
+        freeze(conv1d("after", DIGITS))
+        return first(ramp(6), np.array(DIGITS))
+
+    label = "freeze a layer with stride 2, then another with stride 1, then run the first op"
+    yield Scenario(label, two_ops)
+
 
 def sneaky_cases() -> Iterator[Scenario]:
     def run(history: Any) -> Seen:
@@ -72,10 +81,12 @@ def sneaky_cases() -> Iterator[Scenario]:
             seen = "an error from one layer"
         elif got != want and len(got) == len(want):
             seen = "the right length, wrong values"
+        elif got != want:
+            seen = "the wrong length" + ", with causal padding" * (CAUSAL in history)
         elif Edit not in kinds[kinds.index(Call) :]:
             seen = "no edit after a call"
         else:
-            seen = "the right values" if got == want else "the wrong length"
+            seen = "the right values"
         return Seen(seen, f"your layer's last call: {got}\na fresh layer:          {want}")
 
     yield Scenario("", run)
@@ -108,6 +119,16 @@ def agrees_cases() -> Iterator[Scenario]:
         dilated = f", dilation_rate={rate}" * (rate > 1)
         label = f"layer = conv1d({version!r}, {DIGITS}{dilated})\nhistory = {history}"
         yield Scenario(label, partial(run, version=version, rate=rate, history=history))
+
+    def with_a_past(agrees: Any) -> Any:
+        layer = conv1d("before", DIGITS)
+        layer(ramp(5))
+        return agrees(layer, [STRIDE, Call(5)])
+
+    label = (
+        f"layer = conv1d('before', {DIGITS}), already called once\nhistory = {[STRIDE, Call(5)]}"
+    )
+    yield Scenario(label, with_a_past)
 
 
 def layer_cases() -> Iterator[Scenario]:
@@ -160,6 +181,7 @@ def cache_cases() -> Iterator[Scenario]:
         ([Call(8)], "", lambda layer: None),
         ([Call(9)], "", lambda layer: None),
         ([Call(8), STRIDE, Call(8)], "", lambda layer: None),
+        ([Call(8)], "layer.name = 'first', then ", lambda x: setattr(x, "name", "first")),
         ([Call(8)], "layer.kernel = [2, -7, 3], then ", lambda x: setattr(x, "kernel", [2, -7, 3])),
     ]
     for first, words, between in plans:
@@ -210,7 +232,8 @@ def bridge_cases() -> Iterator[Scenario]:
 
 def review_cases() -> Iterator[Scenario]:
     def run(prompts: Any) -> Seen:
-        if not isinstance(prompts, list | tuple) or not 0 < len(prompts) <= 100:
+        prompts = prompts.tolist() if isinstance(prompts, np.ndarray) else prompts
+        if not isinstance(prompts, list | tuple | range) or not 0 < len(prompts) <= 100:
             raise NotYet("`prompts` should be a short list of lengths, such as `[3, 5]`.")
         if not all(isinstance(n, int | np.integer) and 1 <= n <= 10_000 for n in prompts):
             raise NotYet("Each length should be a whole number from 1 to 10,000.")

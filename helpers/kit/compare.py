@@ -12,6 +12,11 @@ def difference(expected: Any, actual: Any, tolerance: float = 0) -> str:
     """One sentence on the first difference, or "" if there is none."""
     if actual is None and expected is not None:
         return f"Your code gave `None` where {kind(expected)} was expected. Is a `return` missing?"
+    if isinstance(expected, np.ndarray) and as_numbers(expected) is None:
+        plain = actual.tolist() if isinstance(actual, np.ndarray) else actual
+        return difference(expected.tolist(), plain, tolerance)
+    if isinstance(expected, int) and isinstance(actual, int):  # these may be wider than 64 bits
+        return "" if expected == actual else "The result differs."
     if isinstance(expected, NUMERIC):
         return _between_numbers(expected, actual, tolerance)
     if isinstance(expected, list | tuple):

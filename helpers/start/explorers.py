@@ -32,7 +32,7 @@ def sliding() -> Explorer:
 def image() -> Explorer:
     """A 2 x 2 kernel on a 4 x 4 image, with every setting."""
     pixels = np.arange(48).reshape(3, 4, 4) ** 2 % 31 % 9 + 1
-    weights = np.arange(24).reshape(2, 3, 2, 2) ** 3 % 11 % 4 - 1
+    weights = np.arange(24).reshape(2, 3, 2, 2) ** 3 % 11 % 4
 
     def picture(
         window: int, stride: int, padding: int, dilation: int, inputs: int, outputs: int
@@ -57,7 +57,7 @@ def image() -> Explorer:
             draw.column(
                 draw.grid(padded[c], f"input channel {c}", tone=input_tone, cell=24),
                 *(
-                    draw.grid(w[m, c], f"filter {m}", tone="purple", cell=24)
+                    draw.grid(w[m, c], f"its kernel in filter {m}", tone="purple", cell=24)
                     for m in range(outputs)
                 ),
             )
@@ -67,15 +67,16 @@ def image() -> Explorer:
             draw.grid(y[0, m], f"output channel {m}", tone=output_tone, cell=24)
             for m in range(outputs)
         ]
-        terms = " + ".join(
-            f"{padded[c][place]}×{weight}".replace("×-1", "×(-1)")
+        sums = [
+            " + ".join(f"{padded[c][at]}×{weight}" for at, weight in zip(under, w[0, c].flat))
             for c in range(inputs)
-            for place, weight in zip(under, w[0, c].flat)
-        )
+        ]
+        terms = " + ".join(f"({part})" for part in sums) if inputs > 1 else sums[0]
         return Figure(
-            draw.row(*columns, draw.column(*results), gap=26),
+            draw.row(*columns, draw.column(*results), gap=22),
             f"Input `{x.shape}` and weights `{w.shape}` give output `{y.shape}`. Window "
-            f"{(window - 1) % count + 1} of {count}, filter 0: {terms} = {y[0, 0][here]}.",
+            f"{(window - 1) % count + 1} of {count}{' (round again)' * (window > count)}, "
+            f"filter 0: {terms} = {y[0, 0][here]}.",
         )
 
     return Explorer(

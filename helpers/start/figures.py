@@ -4,7 +4,7 @@ from helpers.kit import Figure, draw
 
 
 def settings() -> Figure:
-    """The first two windows under each setting."""
+    """The kernel's first two steps under each setting."""
 
     def panel(title: str, stride: int = 1, padding: int = 0, dilation: int = 1) -> draw.Drawing:
         x = [0] * padding + list(range(1, 8)) + [0] * padding
@@ -12,7 +12,7 @@ def settings() -> Figure:
         return draw.grid(
             [x, *([row.get(j) for j in range(len(x))] for row in taps)],
             title,
-            rows=["input", "window 1", "window 2"],
+            rows=["input", "first step", "second step"],
             tone=lambda i, j: "purple" if i else "blue" if x[j] else "empty",
             cell=26,
         )

@@ -124,8 +124,7 @@ figures.settings()
 # **channels**, such as red, green and blue. A **filter** holds one kernel for each input channel,
 # and adds up all their products. Each filter makes one output channel.
 #
-# Move one slider at a time. Which of them change the size of the output? Which change the number
-# of weights?
+# Move one slider at a time. Watch the size of the output, and the number of weights.
 
 # %%
 explorers.image()
@@ -140,14 +139,15 @@ explorers.image()
 # | weights | (output channels, input channels, kernel height, kernel width) |
 # | output | (batch, output channels, output height, output width) |
 #
-# The **batch** is the number of images handled at once. Here are two colour images and four filters.
+# The **batch** is the number of images handled at once. Here are 2 colour images of 8 by 12 pixels,
+# and 5 filters. Stride 2 halves each side.
 
 # %%
 from helpers.conv import conv
 
-images = np.ones((2, 3, 8, 8))
-weights = np.ones((4, 3, 3, 3))
-conv(images, weights, stride=2, padding=1).shape
+images = np.ones((2, 3, 8, 12))
+weights = np.ones((5, 3, 2, 2))
+conv(images, weights, stride=2).shape
 
 # %% [markdown]
 # That is all the convolution that you need. Every notebook ends with your progress.

@@ -39,16 +39,17 @@ from helpers.kit import diff, progress, source, table
 # First, what should have come out? The kernel `[1, 10, 100]` makes that easy to see, because the
 # digits of an output name the inputs that it read, last first: `321` came from 1, 2 and 3.
 #
-# The layer has three **settings**: `strides`, `dilation_rate` and `padding`. Keras gives padding
-# by name. *Valid* adds no zeros, *same* adds enough on both sides to keep the length at stride 1,
-# and *causal* puts them all in front. Set the stride to 2 to see the answer that we did not get.
+# The layer has three **settings**: `strides`, `dilation_rate` and `padding`. Keras gives padding by
+# name. *Valid* adds no zeros, *same* adds enough to keep the length at stride 1, shared between the
+# two ends with any odd one last, and *causal* puts them all in front. Set the stride to 2 to see
+# the answer that we did not get.
 
 # %%
 explorers.windows()
 
 # %% [markdown]
-# Now for the detective work. Two experiments will tell us *when* the layer stores something, and
-# *what*. Choose an answer before you run each one.
+# Now for the detective work. Two experiments will narrow down what the layer stores. Choose an
+# answer before you run each one.
 
 # %%
 questions.edit_first
@@ -120,9 +121,10 @@ mine(x)
 # %% [markdown]
 # ## Part 2. How wrong can it get? (8 minutes)
 #
-# Here is the layer from the first cell. It is yours, plus causal padding. The op has never heard
-# of that, so the layer adds those zeros itself (`pad_causal`) and tells the op "valid"
-# (`op_padding`). Count the values that it stores.
+# Here is the layer from the first cell. It is yours, plus causal padding. The op has never heard of
+# that, so the layer adds those zeros itself (`pad_causal`) and tells the op "valid" (`op_padding`).
+# `partial(f, a=1)` is Python's way to say `f` with `a` filled in. Count the attributes that this
+# layer stores.
 
 # %%
 from helpers.caching import Conv1DBefore
@@ -148,7 +150,7 @@ explorers.snapshot()
 #
 # ### Exercise 2. The right length, the wrong values
 #
-# The layer starts with stride 1, dilation 1 and valid padding. Write a history whose last call
+# The layer is made with stride 1, dilation 1 and valid padding. Write a history whose last call
 # gives as many outputs as it should, but wrong ones. The explorer will help. (4 steps.)
 
 # %%
@@ -169,7 +171,7 @@ figures.saved_and_loaded(layer)
 # Loading makes a fresh layer, so the model that you tested is not the model that you ship. We
 # recorded the same in real Keras, saving to an HDF5 file.
 #
-# ## Part 3. An older cache (6 minutes)
+# ## Part 3. An older cache (7 minutes)
 #
 # This layer had been here before. Until TensorFlow 2.3 its op depended on the input's length too.
 # To dilate by 2, the op dealt the input into two strands, like cards, and convolved each. The
@@ -182,7 +184,8 @@ figures.strands()
 # In TensorFlow 2.0, an op made for length 8 therefore crashed on length 9. The repair in 2.1 and
 # 2.2 gave the cache a **key**: a record of what the stored value was made from. If the key still
 # matches, that is a **hit**, and the value is reused. If not, it is a **miss**. Here the key is
-# `_build_length`.
+# `_build_length`. The 2.0 class underneath makes the first op in `build` and runs it in `call`, and
+# `_op_for(n)` makes an op for length `n`.
 
 # %%
 from helpers.caching import VERSIONS
@@ -218,8 +221,9 @@ outcome(layer, 8), outcome(fresh(layer), 8)
 # %% [markdown]
 # ### Exercise 3. The detector
 #
-# Play a history on `layer`, step by step. Return `True` if *every* call agrees with a layer that
-# is fresh at that moment. (About 6 lines.)
+# Play a history on `layer`, step by step. Return `True` if *every* call agrees with a layer that is
+# fresh at that moment. Python's `isinstance(step, Edit)` and `setattr(layer, name, value)` will be
+# useful. (About 6 lines.)
 
 
 # %%
@@ -246,25 +250,30 @@ agrees = ex.agrees.use()
 
 
 def hunt(layer_class, histories, **settings):
-    """The first history that fails and its shrunken form, or (None, None)."""
+    """The first history that fails, and its shrunken form."""
 
     def fails(history):
         return not agrees(layer_class(DIGITS, **settings), history)
 
-    found = next(filter(fails, histories), None)
-    return found, found and shrink(found, fails)
+    for history in histories:
+        if fails(history):
+            return history, shrink(history, fails)
+    return "nothing", "nothing"
 
 
-histories = random_histories(50, seed=8)
+histories = random_histories(30, seed=8)
 figures.shrinking(*hunt(Conv1DBefore, histories))
 
 # %% [markdown]
 # That is the bug from the first cell: call, edit, call. Let us hunt in five versions of the layer,
-# twice each. The second hunt plays a careful user, who makes a layer with dilation 2 and never
-# edits it.
+# oldest first: TensorFlow 2.0 and 2.2, "before" the pull request (2.3 to 2.6), its own commit
+# ("after"), and the next release, 2.7.
+#
+# We hunt twice in each. The second hunt plays a careful user, who makes a layer with dilation 2 and
+# never edits it.
 
 # %%
-only_calls = random_histories(50, edits=False, seed=8)
+only_calls = random_histories(30, edits=False, seed=8)
 rows = [
     (name, hunt(cls, histories)[1], hunt(cls, only_calls, dilation_rate=2)[1])
     for name, cls in VERSIONS.items()
@@ -370,7 +379,7 @@ layers = {
 
 
 def microseconds(layer):
-    return min(repeat(lambda: layer(x), number=50, repeat=10)) / 50 * 1e6
+    return min(repeat(lambda: layer(x), number=20, repeat=15)) / 20 * 1e6
 
 
 figures.timings({name: microseconds(each) for name, each in layers.items()})
@@ -387,7 +396,7 @@ figures.recorded_saving()
 # by replacing the convolution with a function that does nothing. For a saving that small, the fix
 # with the least code wins.
 #
-# ## Part 6. The change, and what happened next (8 minutes)
+# ## Part 6. The change (9 minutes)
 #
 # The pull request chose your third fix. Here it is in our model.
 
@@ -408,7 +417,8 @@ questions.what_next
 # %% [markdown]
 # A correct change can still break people. Researchers write subclasses like this one, which alters
 # the kernel and leaves the rest to the stored op, although the underscore marks that name as
-# private. `try_on` puts such a subclass on top of any release of the layer.
+# private. We leave its base class open, so that `try_on` can put it on top of any release of the
+# layer.
 
 
 # %%
@@ -420,7 +430,7 @@ class OldDoubler:
 def try_on(subclass, release):
     """The output of a subclass when `release` is its base class, or why there is none."""
 
-    class Doubler(subclass, release):
+    class Doubler(subclass, release):  # the subclass's call, and all else from the release
         pass
 
     try:
@@ -495,29 +505,29 @@ figures.rollout()
 #
 # ## Part 7. Against the real thing (2 minutes)
 #
-# We **recorded** nine edits on real builds of Keras. "Right" means that the call after the edit
-# matched a fresh layer.
+# We **recorded** nine edits on real builds of Keras. Slide through the versions: this edit goes
+# wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
 
 # %%
-figures.recorded_edits()
+explorers.recorded()
 
 # %% [markdown]
-# Real Keras got none right before the change, all nine with it, and five in 2.7. The recordings
-# also hold sequences of lengths and random histories. This cell replays them all, and compares
-# every output and every error.
+# The recordings also hold sequences of lengths and random histories. This cell replays them all,
+# and compares every output and every error.
 
 # %%
 figures.recorded_totals()
 
 # %% [markdown]
-# Our model leaves out batches, channels, bias and activations. It also has no graph mode, where
-# Keras 2.6 could notice a stale *length* and raise an error. And it checks each value that you
-# assign to a setting, which Keras did not.
+# Our model leaves out batches, channels, bias and activations. It runs only eagerly; inside
+# `tf.function`, Keras 2.6 could notice a stale *length* and raise an error. And it checks each
+# value that you assign to a setting, which Keras did not.
 #
 # ## Part 8. Review this patch (4 minutes)
 #
-# A colleague has sped up part of a language model. The old code worked out a table of positions
-# for every prompt, and the new code keeps it. The tests pass. Would you approve?
+# A colleague has sped up part of a language model. The model numbers the words (tokens) of each
+# input text (prompt). The old code worked out that table of positions every time, and the new code
+# keeps it. The tests pass. Would you approve?
 
 # %%
 from helpers.caching.review import CachedPositions, Positions
@@ -597,8 +607,9 @@ for length in (8, 9, 8):
 #
 # ### Equal keys that mean different things
 #
-# To Python, `1 == True == 1.0`, so a dictionary has one slot for all three. JAX once matched the
-# static arguments of `jit` this way ([jax-ml/jax #9273](https://github.com/jax-ml/jax/issues/9273)).
+# To Python, `1 == True == 1.0`, so a dictionary has one slot for all three. JAX's compiler, `jit`,
+# once looked up its compiled code this way
+# ([jax-ml/jax #9273](https://github.com/jax-ml/jax/issues/9273)).
 
 # %%
 by_value, by_type_too = {}, {}

@@ -69,7 +69,7 @@ class Forgets(CachingConv1D):
 
     def __setattr__(self, name, value):
         super().__setattr__(name, value)
-        if name not in ("op", "kernel", "built", "ops_made"):
+        if name == "strides" or name == "padding" or name == "dilation_rate":
             super().__setattr__("op", None)
 
     def call(self, x):
@@ -137,7 +137,7 @@ RIGHT = {
     "invalidate": [Forgets, ForgetsOnChange],
     "no_cache": [PadsByHand, NoBuild],
     "bridge": [Alias, KeepsTheSnapshot],
-    "review": [[5, 4], (2, 100, 100, 50)],
+    "review": [[5, 4], (2, 100, 100, 50), np.array([8, 6])],
 }
 
 # Changed lines of a reference that leave it right, each with the reason.

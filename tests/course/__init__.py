@@ -3,11 +3,12 @@
 import importlib
 import inspect
 
+import nbformat
 import pytest
 
 from helpers.kit.exercise import exercises_in
 from helpers.notebooks import lesson_of
-from tools.build import SOURCES, read_source
+from tools.build import SOURCES, built_path, chosen, read_source
 
 LESSONS = {source: lesson_of(read_source(source)).removeprefix("helpers.") for source in SOURCES}
 
@@ -38,3 +39,25 @@ def makers(source, module, kind):
         if not name.startswith("_")
         and inspect.signature(function, eval_str=True).return_annotation is kind
     ]
+
+
+def committed(source):
+    return nbformat.read(built_path(source), 4)
+
+
+def shown(cell):
+    """A cell's outputs as text."""
+    return "\n".join(o.get("text") or o["data"]["text/plain"] for o in cell.get("outputs", []))
+
+
+def steady(cell):
+    return "varies" not in cell["metadata"].get("tags", [])
+
+
+def cell_of(number, containing):
+    cells = committed(chosen([number])[0]).cells
+    return next(cell for cell in cells if cell.cell_type == "code" and containing in cell.source)
+
+
+def output_of(number, containing):
+    return shown(cell_of(number, containing))

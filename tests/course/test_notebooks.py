@@ -6,23 +6,10 @@ import nbformat
 
 from helpers.kit import Explorer, Question
 from helpers.notebooks import exercise_cells, learner_copy
-from tests.course import LESSONS, each_notebook, exercises, makers, part
+from tests.course import LESSONS, committed, each_notebook, exercises, makers, part, shown, steady
 from tools.build import METADATA, WIDGET, build, built_path, execute, read_source
 
 PARTS = ["The change", "Against the real thing", "Review this patch", "Take it to work"]
-
-
-def committed(source):
-    return nbformat.read(built_path(source), 4)
-
-
-def shown(cell):
-    """A cell's outputs as text."""
-    return "\n".join(o.get("text") or o.data["text/plain"] for o in cell.get("outputs", []))
-
-
-def steady(cell):
-    return "varies" not in cell.metadata.get("tags", [])
 
 
 def twice(cell):

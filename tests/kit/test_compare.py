@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+from hypothesis.extra import numpy as arrays
+
+from helpers.kit.compare import difference
+from helpers.kit.values import side_by_side, text_of
+
+anything = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=3)
+    | st.binary(max_size=3)
+    | arrays.arrays(
+        st.sampled_from(["i8", "f4", "?", "U1"]),
+        arrays.array_shapes(min_dims=0, min_side=0, max_side=3),
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+
+
+@given(anything, anything)
+def test_any_two_values_can_be_compared_and_shown(a, b):
+    assert difference(a, a) == ""
+    assert isinstance(difference(a, b, 1e-6), str)
+    assert "Expected" in side_by_side(a, b, 1e-6) and len(text_of(b)) < 800
+
+
+@pytest.mark.parametrize(
+    "expected, actual",
+    [
+        (np.zeros(1), 0),
+        (0, [0]),
+        (np.zeros((1, 2)), np.zeros(2)),
+        (2**53 + 1, 2**53),
+        (np.array([10**9]), np.array([10**9 + 1])),
+        (1.0, float("nan")),
+        ({"a": 1}, {"a": 1, "b": 2}),
+        ([1, 2], [2, 1]),
+        ("1", 1),
+        (False, None),
+    ],
+)
+def test_near_misses_differ(expected, actual):
+    assert difference(expected, actual, 1e-6)
+
+
+def test_a_large_array_is_shown_around_its_first_difference():
+    expected = np.zeros((2, 40, 40))
+    actual = expected.copy()
+    actual[1, 25, 30] = 9
+    shown = side_by_side(expected, actual, 0)
+    assert "[1, 20:30, 24:36]" in shown and shown.count("underline") == 2

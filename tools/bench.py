@@ -1,0 +1,130 @@
+"""Measure the course's speed and memory. docs/benchmark.md has the method and the figures.
+
+python -m tools.bench [notebooks] [checks] [browser] [conv] [decode]
+"""
+
+import contextlib
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import nbformat
+import psutil
+
+from helpers.notebooks import exercise_cells
+from tools import bench_conv, bench_decode, browser, site
+from tools.build import SOURCES, execute, read_source
+
+
+def seconds(action: Callable[[], object], repeats: int = 1) -> float:
+    """The median wall time of an action."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def peak_megabytes(action: Callable[[], object]) -> float:
+    """The most memory that any child process holds, sampled while an action runs."""
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(action)
+        while not running.done():
+            for child in psutil.Process().children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    peak = max(peak, child.memory_info().rss)
+            time.sleep(0.005)
+        running.result()
+    return peak / 1e6
+
+
+def notebooks() -> None:
+    bare = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import numpy, ipywidgets")])
+    baseline = seconds(partial(execute, bare), 5)
+    print(f"Run All, with the kernel's start. A notebook that only imports takes {baseline:.2f} s.")
+    print(f"{'':22}{'seconds':>9}{'ratio (aim 5)':>15}{'MB (aim 400)':>14}")
+    for source in SOURCES:
+        run = partial(execute, read_source(source))
+        took = seconds(run, 3)
+        print(f"{source.stem:22}{took:9.2f}{took / baseline:15.1f}{peak_megabytes(run):14.0f}")
+
+
+def checks() -> None:
+    print("The slowest check in ms, over the references and known mistakes (aim 300).")
+    for source in SOURCES:
+        took, name = max(
+            (seconds(partial(exercise.check, answer), 3), exercise.name)
+            for _, exercise in exercise_cells(read_source(source))
+            for answer in [exercise.reference, *(mistake.answer for mistake in exercise.mistakes)]
+        )
+        print(f"{source.stem:22}{took * 1000:9.0f}  {name}")
+
+
+def in_browser(origin: str, path: str) -> tuple[float, float]:
+    """Run All in seconds, and the median slider-to-redraw in milliseconds."""
+    with browser.tab(origin) as tab:
+        tab.open(path)
+        took = seconds(tab.run_all)
+        tab.page.wait_for_timeout(3000)  # let the last outputs settle
+        moves = [tab.nudge(handle) for handle in tab.sliders() for _ in range(5)]
+        return took, statistics.median(moves)
+
+
+def browsers() -> None:
+    if not browser.find_chromium():
+        print("Chromium is missing, so nothing was measured in a browser.")
+        return
+    built = site.SITE.is_dir()
+    print("In Chromium: slider to redraw (aim 50 ms) and Run All (the site's aim: 5 times Lab's).")
+    print(f"{'':22}{'slider ms':>10}{'Lab s':>8}" + f"{'site s':>8}{'ratio':>7}" * built)
+    with browser.static_host(site.SITE) as host:
+        for source in SOURCES:
+            name = f"{source.stem}.ipynb"
+            with tempfile.TemporaryDirectory() as root, browser.lab(Path(root)) as (origin, token):
+                native, redraw = in_browser(origin, f"/lab/tree/{name}?token={token}")
+            print(f"{source.stem:22}{redraw:10.0f}{native:8.1f}", end="" if built else "\n")
+            if built:
+                took, _ = in_browser(host, f"/lab/index.html?path={name}")
+                print(f"{took:8.1f}{took / native:7.1f}")
+        if not built:
+            print("Run `python run.py site` first to measure the browser edition too.")
+            return
+        with browser.tab(host) as tab:
+            first = seconds(partial(first_result, tab))
+        print(f"The site is {site.megabytes():.0f} MB (aim 60). First result after {first:.0f} s.")
+
+
+def first_result(tab: browser.Tab) -> None:
+    tab.open("/")
+    tab.cell("check_setup").locator(".cm-content").click()
+    tab.command("notebook:run-cell")
+    tab.page.locator(".jp-OutputArea-output", has_text="has everything").wait_for()
+
+
+PARTS = {
+    "notebooks": notebooks,
+    "checks": checks,
+    "browser": browsers,
+    "conv": bench_conv.main,
+    "decode": bench_decode.main,
+}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        sys.exit(f"No benchmark is called {min(unknown)!r}. Choose from: {', '.join(PARTS)}.")
+    for name in names:
+        PARTS[name]()
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()
