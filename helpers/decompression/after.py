@@ -63,7 +63,8 @@ class TransposeConv:
 class Concatenation:
     def prepare(self, context: MicroContext, node: Node) -> None:
         self.inputs = range(len(node.inputs))
-        self.scratch = [context.allocate_decompression_scratch_buffer(node, i) for i in self.inputs]
+        allocate = context.allocate_decompression_scratch_buffer
+        self.scratch = [allocate(node, i) for i in self.inputs]
 
     def eval(self, context: MicroContext, node: Node) -> Array:
         parts = [context.get_tensor_data(node, i, self.scratch[i]) for i in self.inputs]

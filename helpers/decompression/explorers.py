@@ -90,7 +90,7 @@ def planner() -> Explorer:
             f"bytes of buffers fit in a head of {head}.",
         )
 
-    return Explorer(picture, count=Slider("Buffers placed", range(1, len(buffers) + 1), 3))
+    return Explorer(picture, count=Slider("Buffers placed", range(1, len(buffers) + 1), 4))
 
 
 def scratch() -> Explorer:

@@ -11,10 +11,11 @@ from types import ModuleType
 import numpy as np
 
 from helpers.decompression import after, before, encode, lut, pictures
+from helpers.decompression.arena import align_up
 from helpers.decompression.device import CLASSIFIER, IMAGES, LABELS, shrunk
 from helpers.decompression.graph import LookupTable, Tensor
 from helpers.decompression.kernels import BEFORE
-from helpers.decompression.model import Model
+from helpers.decompression.model import Model, stored_size
 from helpers.kit import Figure, diff, draw, table
 from helpers.kit.draw.shapes import SMALL, line, rect, text
 from helpers.kit.markup import Shown, paragraph, rich
@@ -118,6 +119,48 @@ def misread(model: Model) -> Figure:
     )
 
 
+def memories() -> Figure:
+    """What lives in flash, and what in the arena."""
+
+    def strip(title: str, parts: list[tuple[str, str, int]]) -> draw.Drawing:
+        x, body = 0, ""
+        for words, tone, width in parts:
+            body += rect(x + 1, 0, width - 2, 32, tone) + text(x + width / 2, 16, words)
+            x += width
+        return draw.column(draw.note(title, bold=True), draw.Drawing(x, 32, body), gap=4)
+
+    flash = [("the program", "plain", 290), ("the model: filters, plain or packed", "purple", 330)]
+    ram = [
+        ("head: activations and scratch", "blue", 290),
+        ("free", "empty", 130),
+        ("tail: lasting records", "plain", 200),
+    ]
+    return Figure(
+        draw.column(strip("Flash", flash), strip("The arena, in RAM", ram)),
+        "The head starts at one end of the arena and the tail at the other. If they would meet, "
+        "the model cannot start. Plain weights are read straight from flash, and take no RAM.",
+    )
+
+
+def structs() -> Figure:
+    """Five structs in the tail, before and after they gain two handles."""
+    left, scale, parts = 110, 1.4, []
+    for i, (name, size) in enumerate([("64 bytes each", 64), ("72 bytes each", 72)]):
+        y, room = 34 * i, align_up(size)
+        parts.append(text(left - 8, y + 13, name, "end"))
+        for start in range(0, 5 * room, room):
+            pieces = [(0, 64, "plain"), (64, size, "focus"), (size, room, "empty")]
+            for low, high, tone in (piece for piece in pieces if piece[0] < piece[1]):
+                parts.append(rect(left + (start + low) * scale, y, (high - low) * scale, 26, tone))
+        parts.append(text(left + 5 * room * scale + 8, y + 13, f"{5 * room} bytes", "start"))
+    key = {"plain": "the old fields", "focus": "two handles", "empty": "wasted"}
+    return Figure(
+        draw.column(draw.Drawing(left + 400 * scale + 90, 60, "".join(parts)), draw.legend(key)),
+        "The keyword model's five structs. Each gains 8 bytes of handles, and 8 more are lost "
+        "before the next can start.",
+    )
+
+
 def five_kernels() -> Shown:
     """The diff of before.py and after.py: the headings, and the lines that differ."""
 
@@ -167,18 +210,27 @@ def recorded() -> Shown:
     rows = []
     for case in cases["cases"]:
         widths, model = case["widths"], shrunk(case["widths"])
+        plan = model.plan()
         names = "every layer" if len(widths) > 1 else "".join(widths)
         same = hashlib.sha256(model.run(IMAGES).tobytes()).hexdigest() == case["outputs_sha256"]
         rows.append(
             (
                 f"{names}, width {max(widths.values())}" if widths else "nothing",
                 "identical" if same else "DIFFERENT",
-                f"{model.plan().head:,} / {case['head']:,}",
+                f"{plan.head:,} / {case['head']:,}",
                 f"{model.flash:,} / {case['file_bytes']:,}",
-                f"{case['tail']:,}",
+                f"{plan.recorded['kCompressionData'].used} / {case['kCompressionData']}",
+                f"? / {case['tail']:,}",
             )
         )
-    header = ["Compressed", "5,000 outputs", "Head: ours / real", "File: ours / real", "Real tail"]
+    header = [
+        "Compressed",
+        "5,000 outputs",
+        "Head: ours / real",
+        "File",
+        "kCompressionData",
+        "Tail",
+    ]
     return table(header, rows)
 
 
@@ -187,9 +239,10 @@ def survey(model: Model) -> Shown:
     plan, rows = model.plan(), []
     for name, w in model.filters.items():
         if w.channel_axis in (None, 0, len(w.shape) - 1):
-            trials = [model.with_tensors({w: _sized_for(w, width)}) for width in range(1, 8)]
-            changes = [f"{trial.flash - model.flash:+,}" for trial in trials]
-            rows.append((name, f"{w.nbytes:,}", f"{trials[0].plan().head:,}", *changes))
+            trials = [_sized_for(w, width) for width in range(1, 8)]
+            changes = [f"{stored_size(trial) - stored_size(w):+,}" for trial in trials]
+            head = model.with_tensors({w: trials[0]}).plan().head
+            rows.append((name, f"{stored_size(w):,}", f"{head:,}", *changes))
     header = [
         "Layer",
         "Filter bytes",

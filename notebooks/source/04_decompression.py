@@ -6,8 +6,6 @@
 # handwritten digits, and a device with 24 KiB of flash to spare for it.
 
 # %%
-import numpy as np
-
 from helpers.decompression import load_model
 from helpers.decompression.device import DIGITS_FILE, FLASH, accuracy
 
@@ -16,7 +14,8 @@ print(f"accuracy: {accuracy(model):.1%}")
 print(f"file: {model.flash:,} bytes, which is {model.flash - FLASH:,} too many")
 
 # %% [markdown]
-# Each weight is already an int8, a single byte. To go lower, the runtime has to help. This lesson
+# Each weight is already an int8, a single byte. To go lower we need help from the **runtime**, the
+# library that reads the file and runs each **operator** in it, such as a convolution. This lesson
 # re-lives [tensorflow/tflite-micro #3007](https://github.com/tensorflow/tflite-micro/pull/3007),
 # which taught five operators of TFLite Micro to read compressed weights. In about an hour you will
 # be able to:
@@ -26,7 +25,8 @@ print(f"file: {model.flash:,} bytes, which is {model.flash - FLASH:,} too many")
 # - plan a device's RAM, and choose what to compress to meet three budgets at once;
 # - explain how two small fields broke a memory test by 10%.
 #
-# The runtime here is our own, in NumPy. Near the end we hold it against the real one.
+# The runtime here is our own, in NumPy. Near the end we hold it against the real one. First,
+# where do the bytes go? TFLite calls all of a layer's weights its **filter**.
 
 # %%
 from helpers.decompression import exercises as ex, explorers, figures, questions
@@ -37,8 +37,8 @@ figures.classifier()
 # %% [markdown]
 # ## Part 1. Fewer values (5 minutes)
 #
-# TFLite calls all of a layer's weights its **filter**. The weights that feed one output form a
-# **channel**, so `dense1` has 48 channels of 256 weights.
+# We start with the largest filter. The weights that feed one output form a **channel**, so `dense1`
+# has 48 channels of 256 weights.
 #
 # A byte can tell 256 values apart, and a channel may get by with far fewer. To **cluster** it is to
 # group nearby weights, and replace each by the mean of its group. We give the number of groups as
@@ -137,6 +137,8 @@ ex.unpack.check(unpack)
 # every channel of the layer.
 
 # %%
+import numpy as np
+
 pack, unpack = ex.pack.use(), ex.unpack.use()
 
 weights = clustered.weights("dense1")[0]
@@ -187,16 +189,18 @@ ex.look_up.check(look_up)
 # compressed too.
 
 # %%
+from math import prod
+
 look_up = ex.look_up.use()
 
 
 def my_decode(packed, table, shape, bit_width, channel_axis):
-    indices = np.array(unpack(packed, np.prod(shape), bit_width), int).reshape(shape)
+    indices = np.fromiter(unpack(packed, prod(shape), bit_width), int).reshape(shape)
     return look_up(indices, table.reshape(-1, 2**bit_width), channel_axis)
 
 
 both = small.cluster({"depthwise1": 2}).compress({"depthwise1": 2})
-accuracy(both, decode=my_decode)
+print(f"accuracy: {accuracy(both, decode=my_decode):.1%}")
 
 # %%
 questions.wrong_axis
@@ -207,7 +211,8 @@ def careless_decode(packed, table, shape, bit_width, channel_axis):
     return my_decode(packed, table, shape, bit_width, channel_axis=0)
 
 
-accuracy(small, decode=careless_decode), accuracy(both, decode=careless_decode)
+print(f"dense1 compressed:  {accuracy(small, decode=careless_decode):.1%}")
+print(f"and depthwise1 too: {accuracy(both, decode=careless_decode):.1%}")
 
 # %% [markdown]
 # A test on the dense layer alone would have passed that decoder.
@@ -245,7 +250,7 @@ source(before.FullyConnected)
 questions.old_kernel
 
 # %%
-accuracy(small, kernels=kernels.BEFORE)
+print(f"accuracy: {accuracy(small, kernels=kernels.BEFORE):.1%}")
 
 # %%
 figures.misread(small)
@@ -287,7 +292,7 @@ ex.kernel.check(FullyConnected)
 
 # %%
 my_kernels = {**kernels.BEFORE, "FULLY_CONNECTED": ex.kernel.use()}
-accuracy(small, kernels=my_kernels)
+print(f"accuracy with one kernel replaced: {accuracy(small, kernels=my_kernels):.1%}")
 
 # %% [markdown]
 # ## Part 5. Where does scratch come from? (10 minutes)
@@ -295,7 +300,11 @@ accuracy(small, kernels=my_kernels)
 # TFLite Micro never calls `malloc`. The application hands it one block of RAM, the **arena**. The
 # arena's **tail** holds records that last for ever. Its **head** holds the short-lived **buffers**:
 # scratch, and the **activations** that one operator passes to the next.
-#
+
+# %%
+figures.memories()
+
+# %% [markdown]
 # The operators run one after another, one in each **step**. A buffer is needed from the step that
 # writes it to the last step that reads it, and after that its bytes can be used again. So at
 # start-up a **planner** gives each buffer an **offset** in the head, largest buffer first. Slide
@@ -314,7 +323,7 @@ explorers.planner()
 
 # %%
 def place(new, placed):
-    """The offset for `new`. In the picture: the lowest place where its block touches no other.
+    """The offset for `new`. In the picture: the lowest place where its block overlaps no other.
 
     With 32 bytes placed at offset 0 for steps 1 to 2, a new buffer for steps 2 to 3
     gets offset 32, and one for steps 3 to 4 gets offset 0.
@@ -336,7 +345,8 @@ ex.place.check(place)
 
 # %%
 place = ex.place.use()
-accuracy(small, place=place), accuracy(small, place=lambda new, placed: 0)
+print(f"your planner: {accuracy(small, place=place):.1%}")
+print(f"all at 0:     {accuracy(small, place=lambda new, placed: 0):.1%}")
 
 # %% [markdown]
 # The second one decodes the filter on top of the layer's own input. Now for the third catch. Our
@@ -390,7 +400,7 @@ figures.five_kernels()
 #
 # It also had a puzzle to solve. One test loads a keyword-spotting model, and fails if any part of
 # the arena moves by more than 3%. With the flag on, one part of the tail went from 840 bytes to 920,
-# nearly 10%. Yet **that model has no compressed tensor**, so it asks for no new scratch.
+# nearly 10%. Yet **that model has no compressed weights**, so it asks for no new scratch.
 #
 # Your kernel has a clue: it keeps two handles. In C++ they are two `int` fields of 4 bytes each, in a
 # record, or **struct**, that every dense operator keeps in the tail. We **recorded** that the struct
@@ -422,6 +432,9 @@ growth = ex.growth.use()
 print("keyword model:", growth(64, 72, 5), "bytes; recorded: 80")
 print("second model: ", growth(64, 72, 1) + growth(72, 80, 2), "bytes; recorded: 16")
 
+# %%
+figures.structs()
+
 # %% [markdown]
 # Both agree. That alignment is the cause is **our reading**. Every user who builds the feature in
 # pays this price, whether they compress anything or not.
@@ -433,12 +446,12 @@ questions.failing_test
 figures.bands()
 
 # %% [markdown]
-# Pull request #3007 was never merged. Its title is "For ci testing": it was a trial of the whole
-# series on the project's test machines. The commits landed piece by piece in December 2024, in #3006
+# Pull request #3007 was closed without being merged. Its title is "For ci testing", and we read it
+# as a trial of the whole series on the project's test machines. The commits landed piece by piece in December 2024, in #3006
 # (dense layers and this test), #3011 (memory records), #3014, #3015, #3017 and #3018.
 #
 # The design has since been replaced. From #3132 in October 2025 there is a separate `DECODE`
-# operator, which goes in front of each reader and hands it an ordinary tensor. No other kernel
+# operator, which goes in front of each reader and hands it ordinary weights. No other kernel
 # has to know, so none can be forgotten. The packing is still the one that you wrote.
 #
 # ## Part 8. Against the real thing (2 minutes)
@@ -451,7 +464,11 @@ figures.recorded()
 
 # %% [markdown]
 # Our runtime leaves out int16 activations, most other operators, and the time that decoding takes.
-# It works out only a small part of the tail, so size a real arena by measuring it. The device and
+# Of the tail it knows little beyond `kCompressionData`, the pull request's own count of the records
+# that describe compressed weights, so size a real arena by measuring it. Our file sizes allow 112
+# bytes of metadata, plus 40 for each compressed filter, figures that we fitted to these files.
+#
+# The device and
 # its budgets are made up. The digits are real: they were collected by E. Alpaydin and C. Kaynak
 # ([UCI, CC BY 4.0](https://doi.org/10.24432/C50P49)).
 #
@@ -510,8 +527,9 @@ small.plan(decompression_memory=[lent])
 # ## Optional: your own model (5 minutes)
 #
 # Put the path of any `.tflite` file here. Each row shows what compressing that layer alone would do:
-# the head that the model would need, and the change in flash at each width. Flash adds up over
-# layers, and the head does not. Accuracy is for you to measure, with `run` on your own data.
+# the head that the model would need, and the change in the filter's flash at each width, tables
+# included and metadata aside. Flash adds up over layers, and the head does not.
+# Accuracy is for you to measure, with `run` on your own data.
 
 # %%
 path = DIGITS_FILE  # such as "my_model.tflite"

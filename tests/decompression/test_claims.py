@@ -1,0 +1,93 @@
+"""Numbers in lesson 4's prose, questions and hints that no cell shows."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from helpers.decompression import encode, figures, load_model, solutions
+from helpers.decompression.arena import Tail
+from helpers.decompression.device import CLASSIFIER, FLASH, RAM, accuracy, cost, shrunk
+from helpers.decompression.review import Column, CompactColumn
+from tests.decompression.cases import HERE
+
+
+def test_the_device_and_the_largest_layer():
+    assert (FLASH, RAM, CLASSIFIER.plan().head) == (24_576, 10_240, 640)
+    assert CLASSIFIER.weights("dense1").shape == (48, 256)
+    assert [len(shrunk({"dense1": n}).filters["dense1"].data) for n in (3, 1)] == [4608, 1536]
+    assert cost({"dense1": 3}).accuracy == cost({}).accuracy
+    assert 0.2 < 1 - shrunk({"dense1": 3}).flash / CLASSIFIER.flash < 0.3
+
+
+def test_the_head_ignores_the_width_and_follows_the_worst_operator():
+    heads = {shrunk({"dense1": width}).plan().head for width in range(1, 8)}
+    assert heads == {shrunk({"dense1": 3, "conv2": 3}).plan().head} == {12_592}
+
+
+def test_conv1_breaks_even_between_two_and_three_bits():
+    sizes = []
+    for width in (1, 2, 3):
+        weights = CLASSIFIER.cluster({"conv1": width}).weights("conv1")
+        packed, table = encode(weights, bit_width=width, channel_axis=0)
+        sizes.append((len(packed) + table.nbytes) / len(weights))
+    assert (weights[0].size, sizes) == (9, [3.125, 6.25, 11.375])
+
+
+def test_the_budgets_need_conv2_at_two_bits_and_both_small_layers():
+    names, tight = ["depthwise1", "conv2", "dense2"], []
+    for choice in itertools.product([None, 1, 2, 3], [2, 3], [None, 1, 2, 3]):
+        widths = dict(zip(names, choice))
+        if shrunk(widths).flash <= FLASH and not cost(widths).missed():
+            tight.append(choice)
+    assert tight == [(2, 2, 2), (2, 2, 3)]
+    assert cost({"conv2": 1}).missed() == ["accuracy"]
+
+
+def test_the_shortcuts_agree_with_the_model():
+    widths = solutions.widths
+    model = CLASSIFIER.cluster(widths).compress(widths)
+    assert cost(widths) == (model.flash, model.plan().head, accuracy(model))
+
+
+@pytest.mark.parametrize(("old", "new", "count", "grown"), [(64, 72, 5, 80), (72, 80, 2, 0)])
+def test_growth_agrees_with_the_tail_allocator(old, new, count, grown):
+    tails = Tail(), Tail()
+    for _ in range(count):
+        tails[0].allocate(old)
+        tails[1].allocate(new)
+    assert tails[1].used - tails[0].used == solutions.growth(old, new, count) == grown
+
+
+def test_one_byte_less_of_lent_memory_is_no_use():
+    small = shrunk({"dense1": 3})
+    assert [small.plan(decompression_memory=[n]).head for n in (12_288, 12_287)] == [640, 12_592]
+
+
+def test_the_patch_under_review_is_wrong_in_one_method_only():
+    old, new = Column(solutions.values), CompactColumn(solutions.values)
+    assert (old.total(), old.mean()) == (new.total(), new.mean())
+    assert old.row_of_largest() != new.row_of_largest()
+    for column in (Column([3, 1, 2]), CompactColumn([3, 1, 2])):
+        assert (column.total(), column.row_of_largest(), column.mean()) == (6, 0, 2)
+
+
+def test_the_examples_in_the_stubs():
+    indices, tables = np.array([[0, 1], [1, 1]]), np.array([[5, 6], [70, 80]])
+    assert solutions.look_up(indices, tables, 0).tolist() == [[5, 6], [80, 80]]
+    assert solutions.look_up(indices, tables, 1).tolist() == [[5, 80], [6, 80]]
+    assert solutions.pack([7, 0, 3, 2], 3) == bytes([0b11100001, 0b10100000]) == bytes([225, 160])
+    assert (solutions.growth(16, 20, 1), solutions.growth(4, 12, 1)) == (16, 0)
+
+
+@pytest.mark.parametrize("name", ["transposed_int8", "dilated_float", "foreign_int8"])
+def test_the_survey_agrees_with_really_compressing(name):
+    model = load_model(HERE / "models" / f"{name}.tflite")
+    summary, _, *rows = figures.survey(model).text.splitlines()
+    assert ("unknown" in summary) == (name != "dilated_float")
+    for row, (layer, w) in zip(rows, model.filters.items(), strict=True):
+        real = model.cluster({layer: 2}).compress({layer: 2})
+        data, table = real.filters[layer].data, real.filters[layer].lut.values
+        cells = row.split(" | ")
+        assert cells[:3] == [layer, f"{w.nbytes:,}", f"{real.plan().head:,}"]
+        assert cells[4] == f"{len(data) + table.nbytes - w.nbytes:+,}"
