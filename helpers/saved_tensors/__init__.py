@@ -5,6 +5,7 @@ difference between before.py and after.py.
 """
 
 from helpers.saved_tensors.engine import Engine
+from helpers.saved_tensors.scopes import op
 from helpers.saved_tensors.tensors import DisposedError
 
-__all__ = ["DisposedError", "Engine"]
+__all__ = ["DisposedError", "Engine", "op"]

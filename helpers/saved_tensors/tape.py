@@ -66,6 +66,8 @@ class Autodiff(Scopes):
 
     def with_gradient(tf, y: Tensor, *gradients: Function) -> Tensor:
         """Give the node that made y one gradient function for each of its inputs."""
+        if not all(map(callable, gradients)):
+            raise ValueError(f"gradients must be functions of dy, but got {gradients}.")
         if tf.tape:
             tf.tape.nodes[y].gradients = gradients
         return y

@@ -82,4 +82,5 @@ class Tensor:
     def __repr__(self) -> str:
         if self.disposed:
             return f"Tensor(shape {self.shape}, disposed {self.disposed})"
-        return f"Tensor({np.array2string(self.values(), separator=', ', prefix='Tensor(')})"
+        values = np.array2string(self.values(), precision=4, separator=", ", prefix="Tensor(")
+        return f"Tensor({values})"

@@ -92,6 +92,7 @@ def test_a_patch_changes_one_engine_only():
         (lambda tf: tf.grad(lambda x: None)(1), "result of f must be a tensor .* None"),
         (lambda tf: tf.grad(lambda x: tf.neg(1))(1), "No ops lead from x"),
         (lambda tf: tf.grad(tf.neg)([1, 2], [1]), r"dy must .* shape \(2,\), .* shape \(1,\)"),
+        (lambda tf: tf.with_gradient(None, 3), r"functions of dy, but got \(3,\)"),
         (lambda tf: tf.tile([1], 2), "reps must be a list .* 2"),
         (lambda tf: tf.tile([1], [0]), "reps must be a whole number of at least 1, but got 0"),
         (lambda tf: tf.tile([1], [2, 2]), r"one entry for each axis of \(1,\)"),

@@ -1,0 +1,163 @@
+"""The figures and tables of lesson 5."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from helpers.digits import load_digits
+from helpers.kit import Figure, draw, table
+from helpers.kit.markup import Shown
+from helpers.saved_tensors import Engine
+from helpers.saved_tensors.measure import Lifetimes, between_passes
+from helpers.saved_tensors.pictures import PROGRAMS, life
+from helpers.saved_tensors.replay import Run, recording, replay
+from helpers.saved_tensors.scopes import Memory
+from helpers.saved_tensors.tensors import Tensor
+
+# Read from the source of tfjs 1.0.2 and 4.22.0.
+TFJS_SAVES = {
+    "add": ("shape", "input"),
+    "mul": ("input", "input"),
+    "sin": ("input", "input"),
+    "square": ("input", "input"),
+    "exp": ("output", "output"),
+    "relu": ("input", "input"),
+    "sum": ("shape", "input"),
+    "tile": ("input", "input"),
+}
+
+
+def two_passes() -> Figure:
+    """Values going forward through square and neg, and gradients coming back."""
+    x = np.array([1, 2, 3])
+    h, dy = x * x, np.ones_like(x)
+    values = {"x": x, "h": h, "y": -h, "dx": -dy * 2 * x, "dh": -dy, "dy": dy}
+    box = {
+        name: draw.Box(f"{name} = {v.tolist()}", "good" if name[0] == "d" else "blue", name)
+        for name, v in values.items()
+    }
+    tape = draw.Box("the tape remembers x", "focus", "tape")
+    arrows = [
+        ("x", "h", "square"),
+        ("h", "y", "neg"),
+        ("y", "dy", "start from ones"),
+        ("dy", "dh", "-dy"),
+        ("dh", "dx", "dh * 2 * x"),
+        ("x", "tape", "", "focus"),
+        ("tape", "dx", "", "focus"),
+    ]
+    columns = [[box[name], tape if name == "x" else None, box["d" + name]] for name in "xhy"]
+    drawing = draw.boxes(columns, arrows)
+    return Figure(
+        drawing._replace(width=drawing.width + 50),  # for the label of the last arrow
+        "Values go to the right and gradients come back to the left. The first op's gradient "
+        "runs last, and it still needs x.",
+    )
+
+
+def pytorch_saves(name: str) -> str:
+    seen = recording()["pytorch"]["ops"][name]
+    if seen["saved"]:
+        return "output" if seen["saved"] == ["output"] else "input"
+    return "shape" if "self_sym_sizes" in seen["fields"] else "nothing"
+
+
+def what_is_saved() -> Shown:
+    rows = [(f"`{name}`", *tfjs, pytorch_saves(name)) for name, tfjs in TFJS_SAVES.items()]
+    return table(["Op", "tfjs 1.0.2, with the fix", "tfjs 4.22.0", "PyTorch 2.13"], rows)
+
+
+def cause() -> Figure:
+    """The first cell's gradient, before and after scopes began to free while recording."""
+    old, new = (Lifetimes(v, "node", *PROGRAMS["tile(neg(x))"]) for v in ("1.0.1", "before"))
+    return Figure(
+        draw.column(life(old, "Free nothing (1.0.1)"), life(new, "Free what is not saved")),
+        "Each bar is the life of one buffer in the first cell, on node. In the lower picture, the "
+        "output of `neg` is freed before the gradient of `tile` asks for it.",
+    )
+
+
+def bytes_held(engines: Mapping[str, Engine]) -> Figure:
+    """What each engine holds between the passes, for four rounds of tile and sum."""
+
+    def program(tf: Engine, x: Tensor) -> Tensor:
+        for _ in range(4):
+            x = tf.sum(tf.tile(tf.neg(x), [2, 1]), 0, True)
+        return tf.sum(x)
+
+    def held(tf: Engine) -> int:
+        return tf.tidy(lambda: between_passes(tf, program, tf.tensor(np.ones((1, 1000)))).bytes)
+
+    values = {name: held(tf) for name, tf in engines.items()}
+    listed = "; ".join(f"{name}, {size:,}" for name, size in values.items())
+    return Figure(
+        draw.bars(values, "Alive between the two passes", unit="bytes"),
+        f"Bytes held by a program that calls `tile` four times, each on 1,000 numbers: {listed}.",
+    )
+
+
+def training(w: Tensor, memory: Sequence[Memory]) -> Figure:
+    """What the trained weights can read, and what the engine held on the way."""
+    images, labels = load_digits("test")
+    guesses = (images.reshape(-1, 64) / 16 @ w.numpy()).argmax(axis=1)
+    digits = [
+        draw.column(draw.image(image, zoom=5, limits=(16, 0)), draw.note(f"→ {guess}"), gap=2)
+        for image, guess in zip(images[:8], guesses)
+    ]
+    steps, sizes = range(1, len(memory) + 1), [each.bytes / 1000 for each in memory]
+    chart = draw.lines(
+        {"memory": (steps, sizes)}, x_label="step", y_label="kB alive", size=(360, 110)
+    )
+    rows = draw.row(*digits[:4], gap=12), draw.row(*digits[4:], gap=12)
+    sample = draw.column(draw.note("The model's guesses", bold=True), *rows, gap=8)
+    census = Counter(x.origin for x in w.tf.live)
+    made = ", ".join(f"{count} made by `{name}`" for name, count in census.most_common())
+    return Figure(
+        draw.row(sample, chart, gap=50, centred=True),
+        f"The model reads {np.mean(guesses == labels):.0%} of {len(labels)} unseen digits "
+        f"correctly. Tensors alive at the end: {made}.",
+    )
+
+
+def agrees(run: Run, real: dict[str, Any]) -> bool:
+    """Whether values, failure and the counters after each step are as recorded."""
+    rows = [row for row in real["trace"] if row[0] != "after error"]
+    return (
+        [[label, *memory] for label, memory in run.trace] == rows
+        and (run.error is None) == (real["error"] is None)
+        and run.reads.keys() == real["reads"].keys()
+        and all(np.allclose(run.reads[name], v, 1e-4) for name, v in real["reads"].items())
+    )
+
+
+def side_by_side() -> Shown:
+    """The first cell, step by step, in the real library and in ours."""
+    program = next(p for p in recording()["programs"] if p["id"] == "tile_of_intermediate")
+    columns = []
+    for version in ("before", "after"):
+        real, run = program["results"][f"{version}/node"], replay(program["steps"], version, "node")
+        theirs = [tuple(row[1:]) for row in real["trace"][:5]]
+        ours = [tuple(memory) for _, memory in run.trace[:5]]
+        columns.append([*theirs, real["reads"].get("g") or real["error"].split(":")[0]])
+        values = [round(v) for v in run.reads.get("g", [])]
+        columns.append([*ours, values or type(run.error).__name__])
+    steps = ["`x`", "`neg`", "`tile`", "`sum`", "forward scope closes", "gradient"]
+    header = ["On node", "Real, before", "Ours, before", "Real, after", "Ours, after"]
+    return table(header, zip(steps, *columns))
+
+
+def recorded_totals() -> Shown:
+    programs = [p for p in recording()["programs"] if not p["id"].startswith("second_order")]
+    rows = []
+    for version in ("before", "after"):
+        for backend in ("cpu", "node"):
+            pairs = [
+                (replay(p["steps"], version, backend), p["results"][f"{version}/{backend}"])
+                for p in programs
+            ]
+            failed = sum(real["error"] is not None for _, real in pairs)
+            matched = sum(agrees(*pair) for pair in pairs)
+            rows.append((version, backend, len(pairs), failed, matched))
+    return table(["Version", "Backend", "Programs", "Real errors", "Our model matches"], rows)
