@@ -2,12 +2,12 @@
 
 from helpers.group_conv.data import photos
 from helpers.group_conv.groups import block_diagonal, fold, unroll
+from helpers.group_conv.inspection import outcome
 from helpers.group_conv.memory import MemoryFault, Pointer, TensorDescriptor, malloc
 from helpers.group_conv.miopen import MIOpen, MIOpenError
-from helpers.group_conv.ops import ConvOp, ConvOpAfter, ConvOpBefore, ConvOpNative, ConvOpPerImage
+from helpers.group_conv.ops import ConvOpAfter, ConvOpBefore, ConvOpNative, ConvOpPerImage
 
 __all__ = [
-    "ConvOp",
     "ConvOpAfter",
     "ConvOpBefore",
     "ConvOpNative",
@@ -20,6 +20,7 @@ __all__ = [
     "block_diagonal",
     "fold",
     "malloc",
+    "outcome",
     "photos",
     "unroll",
 ]

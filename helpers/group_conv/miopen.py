@@ -41,7 +41,7 @@ class MIOpen:
     def __init__(self, fastest: str = "gemm") -> None:
         self.fastest = one_of("fastest", fastest, ("gemm", "direct"))
         self.calls: Counter[str] = Counter()
-        self.kernels: set[tuple[object, ...]] = set()  # the GPU programs built so far
+        self.programs: set[tuple[object, ...]] = set()  # built so far; MIOpen says "kernels"
 
     def set_tensor_descriptor(self, shape: Shape, strides: Shape) -> TensorDescriptor:
         self.calls["set_tensor_descriptor"] += 1
@@ -76,12 +76,15 @@ class MIOpen:
         return _unrolled_bytes(descs)
 
     def find_algorithm(self, descs: Descriptors, workspace: Array) -> str:
-        """Builds and tries each algorithm's kernel for these shapes, and names the fastest."""
+        """Builds and tries each algorithm's program for these shapes, and names the fastest."""
         self.calls["find_algorithm"] += 1
         _require_agreement(descs)
         _require_workspace(descs, workspace)
-        self.kernels |= {_kernel_key(algorithm, descs) for algorithm in ("gemm", "direct")}
+        self.programs |= {_program_key(algorithm, descs) for algorithm in ("gemm", "direct")}
         return self.fastest
+
+    def has_program(self, algorithm: str, descs: Descriptors) -> bool:
+        return _program_key(algorithm, descs) in self.programs
 
     def convolution_forward(
         self,
@@ -94,11 +97,8 @@ class MIOpen:
     ) -> None:
         self.calls["convolution_forward"] += 1
         _require_agreement(descs)
-        if _kernel_key(algorithm, descs) not in self.kernels:
-            raise MIOpenError(
-                f"No {algorithm} kernel has been built for an input of shape {descs.x.shape} "
-                f"and weights of shape {descs.w.shape}."
-            )
+        if not self.has_program(algorithm, descs):
+            raise MIOpenError(f"No {algorithm} program for x {descs.x.shape}, w {descs.w.shape}.")
         if algorithm == "gemm":
             _require_workspace(descs, workspace)
         compute = _gemm if algorithm == "gemm" else _direct
@@ -116,8 +116,8 @@ def _gemm(descs: Descriptors, x: Array, w: Array) -> Array:
     return (filter_rows(w, groups) @ unrolled).reshape(descs.y.shape)
 
 
-def _kernel_key(algorithm: str, descs: Descriptors) -> tuple[object, ...]:
-    """What a kernel is filed under. GEMM takes one image at a time, so its key has no batch."""
+def _program_key(algorithm: str, descs: Descriptors) -> tuple[object, ...]:
+    """What a program is filed under. GEMM takes one image at a time, so it ignores the batch."""
     if algorithm == "gemm":
         filters, *window = descs.w.shape
         sizes = filters // descs.conv.group_count, math.prod(window), math.prod(descs.y.shape[2:])

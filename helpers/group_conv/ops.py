@@ -100,16 +100,23 @@ class ConvOpBefore(ConvOp):
 
     def run(self, x: Array, w: Array, y: Array) -> None:
         self.x_desc = self.describe_group(x.shape)
-        self.w_desc = self.miopen.set_4d_tensor_descriptor((len(w) // self.group, *w.shape[1:]))
         self.y_desc = self.describe_group(y.shape)
+        self.w_desc = self.describe_filters(w.shape)
         self.search()
-        x_step, w_step, y_step = (a.size // self.group for a in (x[0], w, y[0]))
         for g in range(self.group):
-            self.convolve(Pointer(x, g * x_step), Pointer(w, g * w_step), Pointer(y, g * y_step))
+            self.convolve(
+                Pointer(x, g * x[0].size // self.group),  # group g of image 0
+                Pointer(w, g * w.size // self.group),
+                Pointer(y, g * y[0].size // self.group),
+            )
 
     def describe_group(self, shape: Shape) -> TensorDescriptor:
         n, c, h, w = shape
         return self.miopen.set_4d_tensor_descriptor((n, c // self.group, h, w))
+
+    def describe_filters(self, shape: Shape) -> TensorDescriptor:
+        m, c, r, s = shape
+        return self.miopen.set_4d_tensor_descriptor((m // self.group, c, r, s))
 
 
 class ConvOpPerImage(ConvOpBefore):
@@ -117,15 +124,15 @@ class ConvOpPerImage(ConvOpBefore):
 
     def run(self, x: Array, w: Array, y: Array) -> None:
         self.x_desc = self.describe_group((1, *x.shape[1:]))
-        self.w_desc = self.miopen.set_4d_tensor_descriptor((len(w) // self.group, *w.shape[1:]))
         self.y_desc = self.describe_group((1, *y.shape[1:]))
+        self.w_desc = self.describe_filters(w.shape)
         self.search()
-        x_step, w_step, y_step = (a.size // self.group for a in (x[0], w, y[0]))
         for n in range(len(x)):
             for g in range(self.group):
-                i = n * self.group + g
                 self.convolve(
-                    Pointer(x, i * x_step), Pointer(w, g * w_step), Pointer(y, i * y_step)
+                    Pointer(x, n * x[0].size + g * x[0].size // self.group),
+                    Pointer(w, g * w.size // self.group),
+                    Pointer(y, n * y[0].size + g * y[0].size // self.group),
                 )
 
 

@@ -109,11 +109,11 @@ def test_the_workspace_ignores_batch_and_groups(n, groups, size, nbytes):
     assert op.workspace.nbytes == nbytes
 
 
-def test_a_larger_image_misses_its_kernel_or_overruns_if_another_layer_built_it():
+def test_a_larger_image_misses_its_program_or_overruns_if_another_layer_built_it():
     small, large, w = values(1, 4, 8, 8), values(1, 4, 16, 16), values(4, 2, 3, 3)
     op = ConvOpAfter(2, pad=1)
     op(small, w)
-    with pytest.raises(MIOpenError, match="No gemm kernel"):
+    with pytest.raises(MIOpenError, match="No gemm program"):
         op(large, w)
     ConvOpAfter(2, pad=1, miopen=op.miopen)(large, w)
     with pytest.raises(MemoryFault, match="36,864 bytes into a workspace of 9,216"):
@@ -133,7 +133,7 @@ def test_a_smaller_last_batch_suits_gemm_but_not_direct():
     gemm, direct = ConvOpAfter(2), ConvOpAfter(2, miopen=MIOpen("direct"))
     assert_array_equal(gemm(x, w), direct(x, w))
     assert_array_equal(gemm(x[:1], w), conv(x[:1], w, groups=2))
-    with pytest.raises(MIOpenError, match="No direct kernel"):
+    with pytest.raises(MIOpenError, match="No direct program"):
         direct(x[:1], w)
 
 

@@ -1,0 +1,164 @@
+"""The explorers of lesson 2."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.conv import conv
+from helpers.group_conv import (
+    ConvOpAfter,
+    ConvOpBefore,
+    MemoryFault,
+    MIOpen,
+    Pointer,
+    TensorDescriptor,
+    block_diagonal,
+)
+from helpers.group_conv.inspection import sample
+from helpers.group_conv.pictures import lifetimes, wires
+from helpers.kit import Choice, Explorer, Figure, Slider, draw
+
+CHANNELS = 6
+
+
+def wiring() -> Explorer:
+    """Which filters read which channels, from dense to depthwise."""
+
+    def picture(groups: int, filters: int, poked: int) -> Figure:
+        if CHANNELS % groups:
+            raise ValueError(f"{CHANNELS} channels do not divide into {groups} equal groups.")
+        w = np.ones((filters, CHANNELS // groups, 1, 1))
+        reads = block_diagonal(w, groups)[:, :, 0, 0] != 0
+        poke = np.eye(CHANNELS)[poked].reshape(1, -1, 1, 1)
+        moved = np.flatnonzero(conv(poke, w, groups=groups)).tolist()
+        matrix = draw.grid(
+            np.where(reads, "k", "0"),
+            "The same, as a table",
+            rows=[f"filter {m}" for m in range(filters)],
+            columns=[f"in {c}" for c in range(CHANNELS)],
+            tone=lambda m, c: "empty" if not reads[m, c] else "focus" if c == poked else "purple",
+            cell=23,
+        )
+        key = {"purple": "k: a kernel", "empty": "0: none", "focus": "reached by the change"}
+        kinds = {1: "Dense", CHANNELS: f"Depthwise, with multiplier {filters // CHANNELS}"}
+        span = f"outputs {moved[0]} to {moved[-1]}" if moved[1:] else f"output {moved[0]}"
+        return Figure(
+            draw.column(draw.row(wires(reads, poked), matrix, gap=50), draw.legend(key)),
+            f"{kinds.get(groups, f'{groups} groups')}: {w.size} kernels, in weights of shape "
+            f"({filters}, {w.shape[1]}, R, S). Changing input {poked} moves {span}.",
+        )
+
+    return Explorer(
+        picture,
+        groups=Slider("Groups", [1, 2, 3, 4, 6], 3),
+        filters=Slider("Filters", [6, 12], 12),
+        poked=Slider("Changed input", range(CHANNELS), 2),
+    )
+
+
+def descriptor() -> Explorer:
+    """One stretch of memory, read in many ways."""
+    letters = np.array(list("abcdefghijkl"))
+
+    def picture(offset: int, row_stride: int, column_stride: int) -> Figure:
+        pointer = Pointer(letters, offset)
+        desc = TensorDescriptor((2, 3), (row_stride, column_stride))
+        try:
+            addresses, seen = pointer.addresses(desc), pointer.read(desc)
+        except MemoryFault as fault:
+            raise ValueError(f"{fault} A GPU might read whatever lies there.") from None
+        strip = draw.grid(
+            letters,
+            "Memory, with its addresses",
+            columns=range(len(letters)),
+            tone=lambda _, j: "focus" if j in addresses else "plain",
+            cell=34,
+        )
+        sums = [
+            [
+                f"{offset} + {i}×{row_stride} + {j}×{column_stride} = {at}"
+                for j, at in enumerate(row)
+            ]
+            for i, row in enumerate(addresses)
+        ]
+        below = draw.row(
+            draw.grid(sums, "Pointer + row × stride + column × stride", min_width=165),
+            draw.grid(seen, "The tensor", tone="focus"),
+        )
+        return Figure(
+            draw.column(strip, below),
+            f"From address {offset}, shape (2, 3) with strides {desc.strides} reads the rows "
+            f"{' '.join(seen[0])} and {' '.join(seen[1])}.",
+        )
+
+    return Explorer(
+        picture,
+        offset=Slider("Pointer", range(7), 0),
+        row_stride=Slider("Row stride", range(7), 3),
+        column_stride=Slider("Column stride", range(4), 1),
+    )
+
+
+def memory(version: Any = ConvOpBefore) -> Explorer:
+    """Which memory each of an operator's library calls touches."""
+
+    class Watched(version):
+        writes: list[dict[int, float]]
+
+        def convolve(self, x: Pointer, w: Pointer, y: Pointer) -> None:
+            super().convolve(x, w, y)
+            self.writes.append(dict(zip(y.addresses(self.y_desc).flat, y.read(self.y_desc).flat)))
+
+    def picture(images: int, groups: int) -> Figure:
+        size = images * groups
+        x = np.arange(1, size + 1).reshape(images, groups, 1, 1)
+        w = 10 ** np.arange(1, groups + 1).reshape(groups, 1, 1, 1)
+        op = Watched(groups)
+        op.writes = []
+        y, right = op(x, w).ravel(), conv(x, w, groups=groups).ravel()
+        calls = [[call.get(j) for j in range(size)] for call in op.writes]
+        labels = np.array(list(np.ndindex(images, groups))).T.tolist()
+        rows: list[Any] = [*labels, x.ravel(), *calls, y, right]
+        names = ["image", "group", "x", *(f"call {i} writes" for i in range(len(calls)))]
+
+        def tone(i: int, j: int) -> str:
+            return "plain" if i < 2 else "blue" if i == 2 else _verdict(rows[i][j], right[j])
+
+        key = {"good": "right", "bad": "another group's weight", "empty": "never written"}
+        table = draw.grid(
+            rows, rows=[*names, "y at the end", "y should be"], tone=tone, min_width=48
+        )
+        unwritten = int(np.isnan(y).sum())
+        return Figure(
+            draw.column(table, draw.legend(key)),
+            f"With weights {w.ravel().tolist()}, each call reads x directly above where it "
+            f"writes. Of {size} outputs: {(y == right).sum()} right, "
+            f"{(y != right).sum() - unwritten} wrong, {unwritten} never written.",
+        )
+
+    return Explorer(
+        picture, images=Slider("Images", range(1, 4), 2), groups=Slider("Groups", range(1, 5), 3)
+    )
+
+
+def _verdict(value: float, right: float) -> str:
+    return "empty" if np.isnan(value) else "good" if value == right else "bad"
+
+
+def stored(version: Any = ConvOpAfter) -> Explorer:
+    """What an operator keeps as its input changes from shape A to shape B and back."""
+
+    def picture(batch: int, size: int, fastest: str) -> Figure:
+        a, b, w = sample((2, 4, 8, 8)), sample((batch, 4, size, size)), sample((4, 2, 3, 3))
+        op = version(2, pad=1, miopen=MIOpen(fastest))
+        table, results = lifetimes(op, {"A": a, "B": b}, "ABA", w)
+        return Figure(
+            table, f"A is {a.shape}, B is {b.shape}, and {fastest} won. The call on B: {results[1]}"
+        )
+
+    return Explorer(
+        picture,
+        batch=Slider("Batch of B", range(1, 4), 2),
+        size=Slider("Image size of B", range(4, 17, 4), 16),
+        fastest=Choice("Fastest algorithm", ["gemm", "direct"], "gemm"),
+    )

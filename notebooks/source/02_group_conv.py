@@ -1,0 +1,643 @@
+# %% [markdown]
+# # 2. The second photograph
+#
+# Caffe2 was a framework that lived in PyTorch's repository. Here is our model of its convolution
+# for AMD GPUs, as it stood in late September 2018. We ask it to blur two photographs: first one at
+# a time, and then both at once.
+
+# %%
+import numpy as np
+
+from helpers.group_conv import ConvOpBefore, figures, photos
+
+batch = photos()
+blur = np.full((3, 1, 3, 3), 1 / 9)
+
+alone = [ConvOpBefore(group=3)(photo[None], blur)[0] for photo in batch]
+together = ConvOpBefore(group=3)(batch, blur)
+figures.batches({"One at a time": alone, "Both at once": together})
+
+# %% [markdown]
+# The coffee has lost its green and its blue, and nothing raised an error. This lesson re-lives
+# [pytorch/pytorch #12273](https://github.com/pytorch/pytorch/pull/12273), which replaced that code.
+# In about an hour you will be able to:
+#
+# - write a grouped convolution, and say what it saves and what it does not;
+# - work out which memory a library call will touch;
+# - skip repeated set-up safely, by tracing what each stored value is made from.
+#
+# The pull request mentions no bug. The fault above is **our reading** of the code that it removed,
+# played out in a small NumPy model. The photographs are by Stefan van der Walt and Rachel Michetti
+# (CC0, from scikit-image).
+
+# %%
+from helpers.group_conv import exercises as ex, explorers, questions
+from helpers.kit import diff, progress, source
+
+# %% [markdown]
+# ## Part 1. Groups (10 minutes)
+#
+# In a **dense** convolution, every filter reads every input channel. That would be a poor way to
+# blur a photograph, where red should come from red alone.
+#
+# A **grouped** convolution cuts the input channels into equal runs of neighbours, called
+# **groups**, and cuts the filters into as many runs. Each filter reads only its own group's
+# channels. With one channel in each group it is **depthwise**, as our blur was.
+
+# %%
+questions.poke
+
+# %%
+from helpers.conv import conv
+
+filters = np.ones((12, 2, 1, 1))
+poked = np.zeros((1, 6, 1, 1))
+poked[0, 2] = 1
+conv(poked, filters, groups=3).ravel()
+
+# %%
+questions.depthwise
+
+# %% [markdown]
+# Slide from 1 group to 6, and watch the wires go. In a depthwise layer, the number of filters for
+# each channel is called the **channel multiplier**.
+
+# %%
+explorers.wiring()
+
+# %% [markdown]
+# The zeros in that table are never stored. We will use these letters throughout, with G groups:
+#
+# | Array | Shape | In words |
+# |:--|:--|:--|
+# | `x` | (N, C, H, W) | images, channels, height, width |
+# | `w` | (M, C/G, R, S) | filters, channels in one group, kernel height, kernel width |
+# | `y` | (N, M, OH, OW) | images, filters, output height, output width |
+#
+# ### Exercise 1. Groups by slicing
+#
+# Suppose that `conv` had no `groups` argument. Build a grouped convolution from one dense
+# `conv(some_channels, some_filters)` for each group. (About 3 lines.)
+
+
+# %%
+def sliced(x, w, groups):
+    """x (N, C, H, W) convolved with w (M, C/G, R, S), giving (N, M, OH, OW).
+
+    One pixel with channels [1, 2, 3, 4], filters [1, 10] and [100, 1000], 2 groups: [21, 4300].
+    """
+    return ...
+
+
+ex.sliced.check(sliced)
+
+# %% [markdown]
+# You need not take our check's word for it. The explorer's table is **block-diagonal**:
+# blocks of kernels down the diagonal, and zeros elsewhere. Write those zeros out, and an ordinary
+# dense convolution must give your answer. We try it on the cat, with two edge filters per colour.
+
+# %%
+from helpers.group_conv import block_diagonal
+
+across = np.array([[1, 0, -1], [2, 0, -2], [1, 0, -1]])
+edges = np.array([[across], [across.T]] * 3)  # (6, 1, 3, 3): depthwise, with multiplier 2
+
+grouped = ex.sliced.use()(batch, edges, 3)
+dense = conv(batch, block_diagonal(edges, 3))
+print("Same as the dense layer:", np.allclose(grouped, dense))
+figures.channels(batch[0], grouped[0])
+
+# %% [markdown]
+# ## Part 2. What groups save (14 minutes)
+#
+# Libraries often turn convolution into a matrix product, known as **GEMM**. First they **unroll**
+# the input: every window is copied out as one column. Each filter is flattened into one row. Rows
+# times columns is then every output at once. With groups, there is one such product per group.
+
+# %%
+figures.products()
+
+# %% [markdown]
+# ### Exercise 2. One batched product
+#
+# NumPy's `@` multiplies whole stacks of matrices: shapes (G, a, b) and (N, G, b, c) give
+# (N, G, a, c). Use that to do every group of every image in one product, with no loop and no
+# `conv`. (About 3 more lines.)
+
+# %%
+from helpers.group_conv import unroll
+
+
+def batched(x, w, groups):
+    """The same result as `sliced`, of shape (N, M, OH, OW).
+
+    In the figure, the rows have shape (2, 2, 4) and the columns (1, 2, 4, 3).
+    """
+    windows = unroll(x, w.shape[2:])
+    n, c, r, s, oh, ow = windows.shape
+    return ...
+
+
+ex.batched.check(batched)
+
+# %% [markdown]
+# ### Exercise 3. Count the cost
+#
+# The unit of work in a convolution is the **multiply-add**: one weight times one input, added to
+# a total. Count a layer's weights, and its multiply-adds for one image. (2 lines.)
+
+
+# %%
+def cost(channels, filters, kernel, groups, size):
+    """(weights, multiply-adds) for a kernel x kernel layer whose output is size x size.
+
+    cost(4, 6, kernel=3, groups=2, size=10) is (108, 10800).
+    """
+    return ...
+
+
+ex.cost.check(cost)
+
+# %% [markdown]
+# Now count some **blocks**, the runs of layers that real networks repeat, at a depth where
+# the image is 56 × 56.
+
+# %%
+figures.blocks(ex.cost.use())
+
+# %% [markdown]
+# ResNeXt spends the saving: for about the cost of ResNet's block, its 3 × 3 layer is twice as wide.
+# MobileNet keeps it, and does a dense layer's job for less than an eighth of the work. Both follow
+# the grouped layer with a dense 1 × 1, which lets the groups mix again.
+
+# %%
+questions.speed
+
+# %% tags=["varies"]
+from timeit import repeat
+
+batched = ex.batched.use()
+images = np.ones((32, 32, 9, 9), np.float32)
+
+
+def milliseconds(function, *arguments):
+    return 1000 * min(repeat(lambda: function(*arguments), number=1, repeat=15))
+
+
+layers = {groups: np.ones((32, 32 // groups, 3, 3), np.float32) for groups in (1, 8, 32)}
+times = {groups: milliseconds(batched, images, w, groups) for groups, w in layers.items()}
+figures.timings(times)
+
+# %%
+questions.why_not
+
+# %% tags=["varies"]
+figures.timings(times, milliseconds(unroll, images, 3))
+
+# %% [markdown]
+# Groups divide the arithmetic, but not the traffic: the same windows are copied, and the same
+# output is written. Small products also keep a processor less busy than one large one. (A NumPy
+# with slow matrix products, as in a browser, hides this and comes nearer to 8.) Users report the
+# same surprise on GPUs, as in [pytorch/pytorch #10229](https://github.com/pytorch/pytorch/issues/10229).
+#
+# ## Part 3. Pointers and descriptors (13 minutes)
+#
+# Back to the coffee. Caffe2's **operator**, the object that runs one layer, does no arithmetic on
+# an AMD GPU. It calls AMD's library, **MIOpen**, which has never heard of arrays. For each tensor
+# it gets two things:
+#
+# - a **pointer**, which says where in memory to start;
+# - a **descriptor**, which holds a shape and **strides**: how many elements to step over to move
+#   one place along each axis. (These are no relation of the convolution's stride.)
+#
+# Can you make this tensor read `c d e` and `i j k`? And then `a c e` and `b d f`?
+
+# %%
+explorers.descriptor()
+
+# %% [markdown]
+# The memory never changed, only the way of reading it. Strides that leave no gaps, like the (3, 1)
+# that you began with, are called **packed**.
+#
+# Before version 1.5, MIOpen knew nothing of groups. So Caffe2 did what you did in Exercise 1, with
+# pointers. It described one group, and moved the pointers along by one group for each call. Note
+# that `set_4d_tensor_descriptor` takes only a shape: it assumes packed strides. (`search` can wait
+# until Part 5.)
+
+# %%
+source(ConvOpBefore.run, ConvOpBefore.describe_group)
+
+# %% [markdown]
+# Try it on the smallest case: one image, two channels of one pixel each, and two groups. Our model
+# fills each new output with `nan`, where a real GPU would leave whatever was there before.
+
+# %%
+two_weights = np.reshape([10, 100], (2, 1, 1, 1))
+ConvOpBefore(group=2)(np.reshape([1, 2], (1, 2, 1, 1)), two_weights).ravel()
+
+# %%
+questions.batch_of_two
+
+# %%
+ConvOpBefore(group=2)(np.reshape([1, 2, 3, 4], (2, 2, 1, 1)), two_weights).ravel()
+
+# %% [markdown]
+# The explorer follows each call through memory. It starts with two images and three groups, like
+# our photographs: find the coffee's green and blue. Then find every setting at which a test would
+# have passed.
+
+# %%
+explorers.memory()
+
+# %% [markdown]
+# One image, or one group. Otherwise each call looks for its second image right after its first,
+# where another group lies. Even the coffee's red was made with the blue filter. We could not see
+# that, because all three filters were the same.
+#
+# ### Exercise 4. Repair the descriptor
+#
+# The pointers are right. Describe one group truthfully, with
+# `self.miopen.set_tensor_descriptor(shape, strides)`, which takes two tuples of four. (2 lines.)
+
+
+# %%
+class Repaired(ConvOpBefore):
+    def describe_group(self, shape):
+        """A descriptor for one of the self.group groups in a packed tensor of this shape.
+
+        For shape (2, 2, 1, 1) and 2 groups: shape (2, 1, 1, 1) and strides (2, 1, 1, 1).
+        """
+        n, c, h, w = shape
+        return ...
+
+
+ex.strides.check(Repaired)
+
+# %%
+Repaired = ex.strides.use()
+figures.batches({"Before": together, "Repaired": Repaired(group=3)(batch, blur)})
+
+# %%
+explorers.memory(Repaired)
+
+# %% [markdown]
+# How did such a fault get in? The loop used to run over the images as well, one at a time, and a
+# stride between images did not matter. A speed-up on 20 September 2018 (#11766) dropped that outer
+# loop and kept the packed descriptor. It stood for 13 days, and we found no report of it.
+#
+# ## Part 4. The change (10 minutes)
+#
+# The pull request did not repair the loop. MIOpen 1.5 had learnt about groups, so the loop could
+# go. `ConvOpNative` describes the whole tensors, which really are packed. It puts the group count
+# in a fourth descriptor, the **convolution descriptor**, beside the stride and the padding.
+
+# %%
+from helpers.group_conv import ConvOpNative, ConvOpPerImage
+
+diff(ConvOpBefore.run, ConvOpNative.run)
+
+# %% [markdown]
+# Our MIOpen counts its calls. Here are N = 8 images in G = 32 groups, through all three designs.
+
+
+# %%
+def library_calls(version):
+    op = version(group=32)
+    op(np.ones((8, 32, 3, 3)), np.ones((32, 1, 3, 3)))
+    return op.miopen.calls["convolution_forward"]
+
+
+designs = {"per image and group": ConvOpPerImage, "per group": Repaired, "native": ConvOpNative}
+figures.calls({name: library_calls(version) for name, version in designs.items()})
+
+# %% [markdown]
+# From N × G to G to 1. The loops did not all vanish: MIOpen 1.5's GEMM still ran over the images and
+# the groups inside. But they now belong to the library, and a later release batched the groups as
+# you did in Exercise 2.
+#
+# That was half of the pull request. The other half is about `set_up`, which builds the same four
+# descriptors at every step of training.
+
+# %%
+source(ConvOpNative.set_up)
+
+# %% [markdown]
+# ### Exercise 5. The last-shape check
+#
+# Keep the last call's shapes in `self.input_dims` and `self.weight_dims`, which start as `None`.
+# Make the same five calls as above, but only when the pull request would. (About 10 lines.)
+#
+# | When this differs from the last call | Do this again |
+# |:--|:--|
+# | the shape of `x` | describe the input |
+# | the shape of `w` | describe the convolution and the weights |
+# | either | describe the output, then search |
+
+
+# %%
+class Checked(ConvOpNative):
+    def set_up(self, x, w):
+        """Rebuild what the table says, and nothing else.
+
+        The first call builds all four descriptors. A second with the same shapes builds none.
+        """
+        raise NotImplementedError  # replace this line
+
+
+ex.last_shape.check(Checked)
+
+# %%
+questions.rebuilds
+
+# %%
+Checked = ex.last_shape.use()
+figures.rebuilds(Checked, "AABBA")
+
+# %%
+questions.training
+
+# %%
+from helpers.group_conv import outcome
+
+learning = Checked(group=3)
+learning(batch, blur)
+learning.miopen.calls.clear()
+print("The output is", outcome(learning, batch, blur - 0.01))  # compared with conv
+print("Library calls:", dict(learning.miopen.calls))
+
+# %% [markdown]
+# One library call per step. With both halves in, our model calls the operator `ConvOpAfter`.
+
+# %%
+from helpers.group_conv import ConvOpAfter
+
+diff(ConvOpNative.set_up, ConvOpAfter.set_up)
+
+# %% [markdown]
+# The real commit, `c029c83` by ashishfarmer, landed on 3 October 2018. It added 156 lines to one
+# file, removed 400, and came with no test and no benchmark. It also brought a limit: this operator
+# now declined layers that have both groups and dilation.
+#
+# ## Part 5. What the check forgot (11 minutes)
+#
+# MIOpen has several **algorithms** for a convolution, such as GEMM and *direct*, which unrolls
+# nothing. `search` has it build a GPU **program** for each, made for these shapes, and pick the
+# fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**.
+#
+# Here is `search`, which the pull request left as it was, and then a larger image.
+
+# %%
+source(ConvOpAfter.search)
+
+# %%
+small, large, weights = np.ones((2, 4, 8, 8)), np.ones((2, 4, 16, 16)), np.ones((4, 2, 3, 3))
+
+
+def small_then_large(version):
+    op = version(group=2, pad=1)
+    print("8 x 8:  ", outcome(op, small, weights))
+    print("16 x 16:", outcome(op, large, weights))
+
+
+small_then_large(ConvOpAfter)
+
+# %% [markdown]
+# The descriptors follow the new shape, but the algorithm and the workspace are **stale**: they still
+# belong to the first. This too is our reading. Would a smaller image be safe? Set the size to 8, and
+# try a smaller batch, like the last one of an epoch, under each algorithm.
+
+# %%
+explorers.stored()
+
+# %%
+questions.flag
+
+
+# %%
+class ClearsTheFlag(ConvOpAfter):
+    def search(self):
+        self.best_algo_found = False
+        super().search()
+
+
+small_then_large(ClearsTheFlag)
+
+# %% [markdown]
+# That is worse. Our model notices the overrun, but a GPU could have written over some other tensor.
+#
+# ### Exercise 6. Search again
+#
+# `set_up` calls `search` only when a shape has changed. Write a `search` that leaves the operator
+# ready for the new shapes. `malloc(n)` gives a buffer of `n` bytes. (About 3 lines.)
+
+# %%
+from helpers.group_conv import malloc
+
+
+class SearchesAgain(ConvOpAfter):
+    def search(self):
+        """Make self.workspace and self.algorithm suit self.descriptors.
+
+        After the 8 x 8 input the workspace holds 9,216 bytes. The 16 x 16 one needs 36,864.
+        """
+        raise NotImplementedError  # replace this line
+
+
+ex.search.check(SearchesAgain)
+
+# %% [markdown]
+# One more. Instead of a number, `pad` can be `"same"`. The operator then adds as many zeros as it
+# takes to get the input's size divided by the stride, rounded up.
+
+# %%
+questions.still_stale
+
+# %%
+SearchesAgain = ex.search.use()
+figures.shifted(SearchesAgain)
+
+# %% [markdown]
+# Three outputs either way, so no shape is wrong and nothing raises an error. Every window has
+# slipped by one place.
+#
+# ### Exercise 7. Pad again
+#
+# Keep the padding true to the input, and still rebuild nothing when the shapes repeat. You have
+# `self.describe_convolution(x, w)`, and `super().set_up(x, w)` for the rest. (3 lines.)
+
+
+# %%
+class PadsAgain(ConvOpAfter):
+    def set_up(self, x, w):
+        """As the pull request's set_up, but the convolution descriptor follows x as well.
+
+        With kernel 5 and stride 3, a row of 7 gets padding 2, and then a row of 9 gets 1.
+        """
+        raise NotImplementedError  # replace this line
+
+
+ex.pads.check(PadsAgain)
+
+# %% [markdown]
+# Now put your two fixes together, and send 40 inputs of random shapes through each operator.
+
+# %%
+PadsAgain = ex.pads.use()
+
+
+class Fixed(PadsAgain, SearchesAgain):
+    pass
+
+
+fixes = {"search again": SearchesAgain, "pad again": PadsAgain, "both": Fixed}
+figures.stress({"the pull request": ConvOpAfter, **fixes})
+
+# %% [markdown]
+# Neither fault came in with the pull request: the old code also searched once and fixed its padding
+# once. Caffe2's operator for NVIDIA GPUs had the same last-shape check, and did choose its algorithm
+# again. In the MIOpen one, the flag was still never cleared in June 2019.
+#
+# ## Part 6. Against the real thing (2 minutes)
+#
+# We ran nothing on an AMD GPU, so the faults in this lesson rest on the source of Caffe2 and
+# MIOpen. What we **recorded** is the right answers, from PyTorch 2.13 on a CPU.
+
+# %%
+figures.against_pytorch(Repaired)
+
+# %% [markdown]
+# Our model leaves out the bias, the gradient operator and MIOpen's other algorithms. Its search
+# times nothing. And it honours any strides, which we have not checked of MIOpen 1.5's programs.
+#
+# Both designs are still alive. We recorded how many inner convolutions PyTorch runs for one layer,
+# with and without oneDNN, a CPU library that knows about groups.
+
+# %%
+figures.pytorch_calls()
+
+# %% [markdown]
+# ## Part 7. Review this patch (3 minutes)
+#
+# A colleague has sped up the level meter in an audio library. A clip has one row for each moment,
+# or *frame*, and one column for each channel. The tests pass. Would you approve?
+
+# %%
+from helpers.group_conv.review import patched_peaks, peaks
+
+diff(peaks, patched_peaks)
+
+# %% [markdown]
+# ### Exercise 8. Expose the patch
+#
+# Make an array of shape (frames, channels) on which the two functions disagree. (1 line.)
+
+# %%
+# With np.array([[1, -5], [3, 4], [2, 0]]), both give [3.0, 5.0].
+clip = ...
+
+ex.review.check(clip)
+
+# %% [markdown]
+# ## Take it to work (2 minutes)
+#
+# **A pointer means nothing without its descriptor.** When a patch hands memory to a library, ask:
+#
+# 1. Where do the strides come from: the tensor, or a guess from its shape?
+# 2. Can the tensor be a slice or a transpose of another?
+# 3. Do the tests have at least two of everything, with unequal sizes and distinct values?
+# 4. If set-up is skipped, what is each stored value made from, and does the check cover it all?
+# 5. Was the speed-up measured, or only counted?
+#
+# You meet descriptors today as `.strides` in NumPy, and as `.stride()` and `.contiguous()` in
+# PyTorch. Question 4 is lesson 1's rule again. Lesson 3 takes up the search, and how to remember
+# its result for more than one shape.
+
+# %%
+progress(ex)
+
+# %% [markdown]
+# ## Optional: the gradients (12 minutes)
+#
+# Training needs the way back. Given `dy`, the gradient of the loss for each output, find the
+# gradients for `x`, `w` and a bias that adds one number to each output channel. For a product
+# `y = rows @ columns`, where `.mT` transposes each matrix of a stack:
+#
+# - the gradient of `rows` is `dy @ columns.mT`;
+# - the gradient of `columns` is `rows.mT @ dy`.
+#
+# A value that was used many times gets the sum of its gradients. `fold` does that for the pixels:
+# it takes an array shaped like `windows`, and adds each entry to the pixel that it was copied from.
+#
+# ### Exercise 9. The gradients
+#
+# Start from your `batched`. (About 6 more lines.)
+
+# %%
+from helpers.group_conv import fold
+
+fold(np.ones((1, 1, 1, 2, 1, 3))).ravel()  # three windows of two: the inner pixels are used twice
+
+
+# %%
+def gradients(dy, x, w, groups):
+    """(dx, dw, db), with the shapes of x, of w and (M,).
+
+    One pixel [1, 2], filters [10] and [100], 2 groups, dy [3, 4]: [30, 400], [3, 8] and [3, 4].
+    """
+    windows = unroll(x, w.shape[2:])
+    n, c, r, s, oh, ow = windows.shape
+    return ...
+
+
+ex.gradients.check(gradients)
+
+# %% [markdown]
+# In [pytorch/pytorch #50042](https://github.com/pytorch/pytorch/issues/50042), a depthwise weight
+# gradient was wrong at 24 groups and right at 23 and 25. A second opinion is cheap: nudge one
+# weight, and see whether the sum of the outputs moves as your gradient says.
+
+# %%
+corner = batch[:, :, :8, :8].astype(float)
+nudged = blur.copy()
+nudged[1, 0, 2, 0] += 0.001
+
+_, dw, _ = ex.gradients.use()(np.ones((2, 3, 6, 6)), corner, blur, 3)
+change = conv(corner, nudged, groups=3).sum() - conv(corner, blur, groups=3).sum()
+print(f"gradient {dw[1, 0, 2, 0]:.3f}, measured {change / 0.001:.3f}")
+
+# %% [markdown]
+# ## Optional: porting depthwise weights (6 minutes)
+#
+# TensorFlow stores depthwise weights as (R, S, C, multiplier). PyTorch wants
+# (C × multiplier, 1, R, S), with each channel's filters side by side. It is a question of strides
+# once more: `transpose` changes them, while `reshape` keeps the values in their order.
+#
+# ### Exercise 10. From TensorFlow to PyTorch
+#
+# Convert the weights. (2 lines.)
+
+
+# %%
+def to_pytorch(w):
+    """Depthwise weights (R, S, C, multiplier) as (C * multiplier, 1, R, S).
+
+    A 1 x 1 kernel with [1, 2] for channel 0 and [3, 4] for channel 1 gives filters 1, 2, 3, 4.
+    """
+    return ...
+
+
+ex.to_pytorch.check(to_pytorch)
+
+# %% [markdown]
+# The way back undoes the two steps in the opposite order. We send the cat's edge filters there and
+# back. A converter tripped on these layouts in
+# [AlexanderLutsenko/nobuco #2](https://github.com/AlexanderLutsenko/nobuco/issues/2).
+
+
+# %%
+def to_tensorflow(w, channels):
+    return w.reshape(channels, -1, *w.shape[2:]).transpose(2, 3, 0, 1)
+
+
+ported = to_tensorflow(edges, channels=3)
+ported.shape, np.array_equal(ex.to_pytorch.use()(ported), edges)

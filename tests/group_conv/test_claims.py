@@ -1,0 +1,96 @@
+"""What lesson 2 says in its prose, its stubs and its questions, where no cell shows it."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from helpers.conv import conv, conv_backward
+from helpers.group_conv import ConvOpAfter, ConvOpBefore, explorers, figures, photos, solutions
+from helpers.group_conv.networks import BLOCKS
+from helpers.group_conv.review import patched_peaks, peaks
+from helpers.group_conv.trials import conv_cases, gradient_cases
+
+
+def pixel(*channels):
+    return np.reshape(channels, (1, -1, 1, 1))
+
+
+def caption(explorer, **settings):
+    for name, value in settings.items():
+        explorer.controls[name].value = value
+    return explorer.sentence
+
+
+def test_the_worked_examples_in_the_stubs():
+    w = np.reshape([1, 10, 100, 1000], (2, 2, 1, 1))
+    assert solutions.sliced(pixel(1, 2, 3, 4), w, 2).ravel().tolist() == [21, 4300]
+    assert solutions.cost(4, 6, kernel=3, groups=2, size=10) == (108, 10800)
+    desc = solutions.Repaired(2).describe_group((2, 2, 1, 1))
+    assert desc.shape == desc.strides == (2, 1, 1, 1)
+    clip = np.array([[1, -5], [3, 4], [2, 0]])
+    assert peaks(clip) == patched_peaks(clip) == [3, 5]
+    found = solutions.gradients(pixel(3, 4), pixel(1, 2), np.reshape([10, 100], (2, 1, 1, 1)), 2)
+    assert [each.ravel().tolist() for each in found] == [[30, 400], [3, 8], [3, 4]]
+    assert solutions.to_pytorch(np.array([[[[1, 2], [3, 4]]]])).ravel().tolist() == [1, 2, 3, 4]
+
+
+def test_the_references_agree_with_the_shared_convolution():
+    for x, w, groups in (case.args for case in conv_cases()):
+        assert_allclose(solutions.sliced(x, w, groups), conv(x, w, groups=groups))
+        assert_allclose(solutions.batched(x, w, groups), conv(x, w, groups=groups))
+    for *arrays, groups in (case.args for case in gradient_cases()):
+        expected = conv_backward(*arrays, groups=groups)
+        for actual, right in zip(solutions.gradients(*arrays, groups), expected):
+            assert_allclose(actual, right)
+
+
+def test_the_coffee_keeps_only_its_red_and_that_through_the_blue_filter():
+    batch = photos()
+    y = ConvOpBefore(3)(batch, np.reshape([1, 2, 4], (3, 1, 1, 1)))
+    assert_allclose(y[0], batch[0] * np.reshape([1, 2, 4], (3, 1, 1)))
+    assert_allclose(y[1, 0], 4 * batch[1, 0])
+    assert np.isnan(y[1, 1:]).all()
+
+
+def test_resnext_costs_about_the_same_and_mobilenet_less_than_an_eighth():
+    resnet, resnext, dense, mobile = (
+        sum(solutions.cost(*layer)[1] for layer in layers) for layers in BLOCKS.values()
+    )
+    assert resnext == pytest.approx(resnet, rel=0.01)
+    assert BLOCKS["ResNeXt-50"][1].filters == 2 * BLOCKS["ResNet-50"][1].filters
+    assert mobile < dense / 8
+
+
+def test_mobilenets_counts_are_the_published_ones():
+    """Conv2d_3 in the table of research/slim/nets/mobilenet_v1.py, in tensorflow/models."""
+    counts = [solutions.cost(*layer) for layer in BLOCKS["MobileNet v1"]]
+    assert counts == [(1_152, 3_612_672), (16_384, 51_380_224)]
+
+
+def test_what_the_learner_is_asked_to_find_in_the_explorers():
+    assert "multiplier 2: 12 kernels" in caption(explorers.wiring(), groups=6)
+    assert "do not divide" in caption(explorers.wiring(), groups=4)
+    assert "c d e and i j k" in caption(explorers.descriptor(), offset=2, row_stride=6)
+    assert "a c e and b d f" in caption(explorers.descriptor(), row_stride=1, column_stride=2)
+    assert "No gemm program" in caption(explorers.stored(), size=4)
+    assert caption(explorers.stored(), size=8, batch=1).endswith("right.")
+    assert "No direct program" in caption(explorers.stored(), size=8, batch=1, fastest="direct")
+    assert "12 right" in caption(explorers.memory(solutions.Repaired), images=3, groups=4)
+
+
+def test_each_fix_cures_one_kind_of_failure_and_together_they_cure_all():
+    class Fixed(solutions.PadsAgain, solutions.SearchesAgain):
+        pass
+
+    versions = [ConvOpAfter, solutions.SearchesAgain, solutions.PadsAgain, Fixed]
+    rows = figures.stress({version.__name__: version for version in versions}).text.splitlines()
+    failures = [[count != "0" for count in row.split(" | ")[2:]] for row in rows[1:]]
+    assert failures == [[True, True], [True, False], [False, True], [False, False]]
+
+
+@pytest.mark.parametrize(
+    ("dense", "eight", "words"),
+    [(3, 1.5, "2.0 times"), (0.1, 0, "too coarse"), (0, 0, "too coarse"), (50, 1, "measure again")],
+)
+def test_any_timing_gets_a_true_caption(dense, eight, words):
+    assert words in figures.timings({1: dense, 8: eight}).caption
