@@ -1,12 +1,16 @@
 import contextlib
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import tflite
+from flatbuffers.table import Table
 from hypothesis import given, settings, strategies as st
 
 from helpers.decompression import load_model
+from helpers.decompression.model import Model
+from helpers.decompression.reader import _offline_plan
 from tests.decompression.cases import HERE
 
 FILES = {path.stem: path.read_bytes() for path in sorted((HERE / "models").glob("*.tflite"))}
@@ -48,7 +52,24 @@ ROOT = tflite.Model.GetRootAs(PACKED)
 MAIN = ROOT.Subgraphs(0)
 FILTER = MAIN.Tensors(MAIN.Operators(5).Inputs(1))
 BIAS = MAIN.Tensors(MAIN.Operators(5).Inputs(2))
+METADATA = ROOT.Buffers(ROOT.Metadata(ROOT.MetadataLength() - 1).Buffer())
+
+
+def lut_field(entry, slot):
+    """Where a field of the compression metadata is, for one of the compressed tensors."""
+    start = vector(METADATA, 0)
+    table = Table(PACKED, start + struct.unpack_from("<I", PACKED, start)[0])
+    for field, item in [(1, 0), (0, entry)]:
+        table = Table(PACKED, table.Indirect(table.Vector(table.Offset(4 + 2 * field)) + 4 * item))
+    return table.Pos + table.Offset(4 + 2 * slot)
+
+
+TABLE = ROOT.Buffers(PACKED[lut_field(0, 1)])
 DAMAGE = {
+    "from 1 to 7, but got 8": patched(PACKED, lut_field(0, 2), "<B", 8),
+    "from 1 to 7, but got 0": patched(PACKED, lut_field(0, 2), "<B", 0),
+    "twice": patched(PACKED, lut_field(0, 0), "<i", PACKED[lut_field(1, 0)]),
+    "beyond a table of 4": patched(PACKED, vector(TABLE, 0) - 4, "<I", TABLE.DataLength() // 2),
     "the file is empty": b"",
     "not a .tflite file": b"PK\x03\x04 some other kind of file",
     "truncated": PACKED[:9000],
@@ -91,3 +112,11 @@ def test_a_damaged_file_runs_or_raises_value_error(load, name, seed):
         if head < 2**20:
             output = model.run(*(np.ones(t.shape, np.int8) for t in model.graph.inputs))
             assert np.size(output[0]) <= head
+
+
+def test_offsets_fixed_by_the_file(load):
+    graph = load(FILES["dilated_int8"]).graph
+    fixed = [512 if tensor in graph.inputs else -1 for tensor in graph.tensors]
+    metadata = np.array([1, 0, len(fixed), *fixed], "<i4").tobytes()
+    plan = Model(replace(graph, offsets=_offline_plan(metadata, graph.tensors)), 0).plan()
+    assert (plan.buffers[0].offset, plan.head) == (512, 512 + 96)
