@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from helpers.conv.arguments import whole
 
 
-@dataclass(frozen=True)  # a dataclass compares all of its fields
+@dataclass  # which compares all of its fields
 class AlgorithmConfigBefore:
     algorithm: str | None = None
     algorithm_no_scratch: str | None = None
 
 
-@dataclass(frozen=True)  # a dataclass compares all of its fields
+@dataclass  # which compares all of its fields
 class AlgorithmConfig:
     algorithm: str | None = None
     algorithm_no_scratch: str | None = None

@@ -51,6 +51,10 @@ class Library:
         algorithm, layer = ALGORITHMS[one_of("algorithm", name, ALGORITHMS)], call.layer
         if obstacle := self.obstacle(algorithm, call):
             raise NotApplicable(f"{name} needs {obstacle}.")
+        if not call.operands:
+            raise ValueError(
+                "A plan has no arrays to run on. Use a CostModel clock, or call conv()."
+            )
         if call.direction == "forward":
             x, w = call.operands
             return algorithm.run(layer, x, w, scratch).reshape(layer.shapes[2])

@@ -3,6 +3,7 @@
 The pull request's change is the difference between RocmBefore and Rocm, at the end of the file.
 """
 
+import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -18,7 +19,7 @@ from helpers.algorithm_search.errors import NoAlgorithm, ScratchRefused
 from helpers.algorithm_search.libraries import DIRECTIONS, Call, CuDNN, MIOpen, ProfileResult
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.algorithm_search.scratch import DEFAULT_LIMIT, ScratchAllocator
-from helpers.conv.arguments import Array, numbers, whole
+from helpers.conv.arguments import Array, numbers, one_of, whole
 
 
 class Event(NamedTuple):
@@ -64,10 +65,20 @@ class ConvOps(ABC):
         dx, dw = (self.launch(Call(layer, way, operands)) for way in DIRECTIONS[1:])
         return dx, dw
 
+    def plan(self, layer: ConvParameters, direction: str = "forward") -> tuple[str, int]:
+        """A call without its arithmetic: the algorithm, and the bytes of scratch that it gets."""
+        if not isinstance(layer, ConvParameters):
+            raise ValueError(f"layer must come from conv_layer(), but got {reprlib.repr(layer)}.")
+        algorithm, scratch = self.begin(Call(layer, one_of("direction", direction, DIRECTIONS)))
+        return algorithm, len(scratch)
+
     def launch(self, call: Call) -> Array:
+        return self.library.execute(call, *self.begin(call))
+
+    def begin(self, call: Call) -> tuple[str, Array]:
         algorithm, scratch = self.prepare(call, self.autotune(call))
         self.log.append(Event("run", algorithm, len(scratch)))
-        return self.library.execute(call, algorithm, scratch)
+        return algorithm, scratch
 
     def autotune(self, call: Call) -> Any:
         """The config for this call: from the cache, or else from a search."""

@@ -73,7 +73,7 @@ def conv_layer(
     dtype: str = "float32",
 ) -> ConvParameters:
     """Checked parameters for a layer. No array is made, so the layer may be of any size."""
-    if not isinstance(size, tuple | list) or not 1 <= len(size) <= 3:
+    if not isinstance(size, tuple | list | np.ndarray) or not 1 <= len(size) <= 3:
         raise ValueError(f"size must list 1 to 3 lengths, such as (28, 28), but got {size!r}.")
     batch, channels = whole("batch", batch, 0), whole("channels", channels)
     filters, groups = whole("filters", filters), whole("groups", groups)

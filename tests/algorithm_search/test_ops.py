@@ -15,6 +15,7 @@ from helpers.algorithm_search import (
     Rocm,
     RocmBefore,
     conv_layer,
+    example,
     wall_clock,
 )
 from helpers.algorithm_search.autotune import AlgorithmConfig
@@ -30,7 +31,7 @@ WINS = {
     "winograd": conv_layer(**SMALL, kernel=3),
     "direct": conv_layer(**SMALL, kernel=2, stride=2, groups=16),
 }
-WORKED = conv_layer(batch=16, channels=16, size=(28, 28), filters=32, kernel=5, padding=2)
+WORKED = example()
 
 
 def run(tf, layer):
@@ -128,7 +129,8 @@ def test_one_cache_for_all_directions_would_hand_fft_to_backward_filter():
 
 def test_equality_includes_the_size_and_unset_is_not_zero():
     config = AlgorithmConfig("gemm")
-    assert len({config, replace(config, scratch_size=0), replace(config, scratch_size=8)}) == 3
+    assert config != replace(config, scratch_size=0) != replace(config, scratch_size=8)
+    assert config == replace(config, scratch_size=None)
 
 
 def test_a_settled_key_ignores_later_inserts():

@@ -1,0 +1,47 @@
+"""The layers that the lesson uses, and a one-line account of running one."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.algorithm_search.errors import ConvError
+from helpers.algorithm_search.ops import ConvOps
+from helpers.algorithm_search.parameters import ConvParameters, conv_layer
+from helpers.conv import conv
+
+
+def example(**changes: Any) -> ConvParameters:
+    """16 images of 28x28 with 16 channels, under 32 filters of 5x5, with any of that changed."""
+    usual: dict[str, Any] = {"batch": 16, "channels": 16, "size": (28, 28), "filters": 32}
+    usual |= {"kernel": 5, "padding": "same"} | changes
+    stride = usual.pop("stride", 1)
+    usual["padding"] = conv_layer(**usual).padding  # the same zeros whatever the stride
+    return conv_layer(**usual, stride=stride)
+
+
+# The convolutions of a small network for 3D scans, which shrinks a cube and then grows it again.
+NETWORK = {
+    name: example(batch=1, channels=channels, size=(side,) * 3, filters=filters, kernel=3)
+    for name, channels, side, filters in [
+        ("first", 1, 112, 32),
+        ("down 1", 32, 56, 64),
+        ("down 2", 64, 28, 256),
+        ("middle", 256, 14, 256),
+        ("up 2", 256, 28, 128),
+        ("up 1", 128, 56, 32),
+        ("last", 32, 112, 2),
+    ]
+}
+
+
+def outcome(tf: ConvOps, layer: ConvParameters) -> str:
+    """What comes of running a layer on random values, judged against helpers.conv."""
+    x, w = layer.sample()
+    try:
+        y = tf.conv(x, w, **layer.settings)
+    except ConvError as error:
+        return f"{type(error).__name__}: {error}"
+    tolerance = np.finfo(y.dtype).eps ** 0.5 * w[0].size ** 0.5
+    right = np.allclose(y, conv(x, w, **layer.settings), atol=tolerance)
+    ran = tf.log[-1]
+    return f"{'right' if right else 'WRONG'}: {ran.algorithm} with {ran.size:,} bytes of scratch"

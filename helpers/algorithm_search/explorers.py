@@ -1,0 +1,274 @@
+"""The explorers of lesson 3."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from helpers.algorithm_search import (
+    ALGORITHMS,
+    AutoTuneMap,
+    CostModel,
+    MIOpen,
+    autotune,
+    example,
+    libraries,
+)
+from helpers.algorithm_search.errors import ScratchRefused
+from helpers.algorithm_search.figures import MB
+from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
+from helpers.algorithm_search.trials import forecast, key_without
+from helpers.conv.forward import windows
+from helpers.kit import Choice, Explorer, Figure, Slider, draw
+from helpers.kit.draw.axes import Frame, Scale
+from helpers.kit.draw.charts import limit_lines
+from helpers.kit.draw.shapes import rect, text
+
+LIMITS = {f"{half / 2:g} MB": half * MB // 2 for half in range(21)}
+
+
+def race() -> Explorer:
+    """The time and the scratch of each algorithm, as the layer changes."""
+
+    def picture(kernel: int, stride: int, batch: int, filters: int) -> Figure:
+        layer = example(kernel=kernel, stride=stride, batch=batch, filters=filters)
+        able = MIOpen().candidates(Call(layer))
+        times = {each.name: CostModel()(each, layer) for each in able}
+        sizes = {each.name: each.scratch_size(layer) / MB for each in able}
+        fastest, hungriest = min(times, key=times.__getitem__), max(sizes, key=sizes.__getitem__)
+        charts = [
+            draw.bars(
+                values,
+                title,
+                unit=unit,
+                tone={name: tone if name == marked else "blue" for name in values},
+                length=210,
+            )
+            for values, title, unit, marked, tone in [
+                (times, "Simulated time", "ms", fastest, "good"),
+                (sizes, "Scratch", "MB", hungriest, "focus"),
+            ]
+        ]
+        absent = [name for name in ALGORITHMS if name not in times]
+        return Figure(
+            draw.row(*charts),
+            f"Fastest: {fastest}. Most scratch: {hungriest}."
+            + f" Not applicable: {' and '.join(absent)}." * bool(absent),
+        )
+
+    return Explorer(
+        picture,
+        kernel=Slider("Kernel", [3, 5, 7, 9], 5),
+        stride=Slider("Stride", range(1, 3), 1),
+        batch=Slider("Batch", [1, 2, 4, 8, 16, 32], 16),
+        filters=Slider("Filters", [4, 8, 16, 32, 64], 32),
+    )
+
+
+def unrolling() -> Explorer:
+    """A small image beside its im2col matrix."""
+
+    def picture(window: int, kernel: int, stride: int, channels: int) -> Figure:
+        layer = example(
+            batch=1, channels=channels, size=(4, 5), kernel=kernel, stride=stride, padding=0
+        )
+        x = np.arange(1, 20 * channels + 1).reshape(layer.shapes[0])
+        matrix = windows(x, layer.geometry).reshape(channels * kernel**2, -1)
+        chosen = min(window, matrix.shape[1]) - 1
+
+        def plane(values: Any, title: str) -> draw.Drawing:
+            def tone(i: int, j: int) -> str:
+                return "focus" if values[i, j] in matrix[:, chosen] else "blue"
+
+            return draw.grid(values, title, tone=tone, cell=22, min_width=26)
+
+        image = draw.column(*(plane(p, f"Channel {i}") for i, p in enumerate(x[0], 1)))
+        columns = draw.grid(
+            matrix,
+            "The im2col matrix",
+            tone=lambda i, j: "focus" if j == chosen else "plain",
+            columns=range(1, matrix.shape[1] + 1),
+            cell=20,
+            min_width=26,
+        )
+        return Figure(
+            draw.row(image, columns, gap=48),
+            f"Window {chosen + 1} of {matrix.shape[1]} becomes column {chosen + 1}. The image has "
+            f"{x.size} values, and the matrix {len(matrix)} x {matrix.shape[1]} = {matrix.size}.",
+        )
+
+    return Explorer(
+        picture,
+        window=Slider("Window", range(1, 13), 1),
+        kernel=Slider("Kernel", range(2, 4), 3),
+        stride=Slider("Stride", range(1, 3), 1),
+        channels=Slider("Channels", range(1, 3), 1),
+    )
+
+
+def limit(find: libraries.Find = libraries.find) -> Explorer:
+    """Time against scratch, and what Find makes of each amount of memory."""
+    layers = {
+        "our 5x5 layer": example(),
+        "a small 3D layer": example(size=(16, 16, 16), kernel=3),
+    }
+
+    def picture(available: int, name: str) -> Figure:
+        layer, clock = layers[name], CostModel()
+        able = MIOpen().candidates(Call(layer))
+        results = find(layer, able, available, lambda algorithm: clock(algorithm, layer))
+        tones = {each.name: "empty" for each in able}
+        tones |= {r.algorithm: "blue" if i else "good" for i, r in enumerate(results)}
+        words = {"empty": "{} (no room)", "blue": "{}", "good": "{} (wins)"}
+        # Axes that hold still while the limit moves.
+        scales = Scale([10]), Scale([1.1 * clock(each, layer) for each in able])
+        frame = Frame(*scales, "scratch needed (MB)", "simulated time (ms)", (520, 190))
+        body = limit_lines(frame, (available / MB, "available"), None)
+        for each in able:
+            x, y = frame.point(each.scratch_size(layer) / MB, clock(each, layer))
+            tone = tones[each.name]
+            body += rect(x - 6, y - 6, 12, 12, tone)
+            body += text(x + 12, y, words[tone].format(each.name), "start")
+        chart = frame.around(body)
+        finding = "nothing fits, so the layer cannot run"
+        if results:
+            finding = f"{results[0].algorithm} wins, in {results[0].elapsed_ms:.1f} ms"
+        return Figure(chart, f"With {available / MB:g} MB available, {finding}.")
+
+    return Explorer(
+        picture,
+        available=Slider("Available", LIMITS, 10 * MB),
+        name=Choice("Layer", list(layers), "our 5x5 layer"),
+    )
+
+
+def repairs() -> Explorer:
+    """What each way of doing without a stored size costs over five calls."""
+    classes = {"assume 0": AssumeZero, "worst case": WorstCase, "search again": SearchAgain}
+
+    def picture(batch: int, limit: int) -> Figure:
+        layer, tones = example(batch=batch), []
+        rows: list[list[object]] = []
+        for cls in classes.values():
+            tf = cls(limit=limit)
+            try:
+                for _ in range(5):
+                    name, given, needed = forecast(tf, layer)
+            except ScratchRefused:
+                rows.append([f"{tf.log[-1].size / MB:.2f} MB", "", "", "refused"])
+                tones.append(["bad", "empty", "empty", "bad"])
+                continue
+            assert needed is not None
+            ms = 5 * CostModel()(ALGORITHMS[name], layer) + sum(event.ms for event in tf.log)
+            short = given < needed
+            harm = "NaN" if name == "fft" else "memory fault"
+            time = "" if short else f"{ms:.1f} ms"
+            rows.append([f"{given / MB:.2f} MB", tf.searches, time, harm if short else "right"])
+            tones.append([
+                "bad" if short else "focus" if given > needed else "plain",
+                "focus" if tf.searches > 1 else "plain",
+                "empty" if short else "focus" if tf.searches > 1 else "plain",
+                "bad" if short else "good",
+            ])  # fmt: skip
+        grid = draw.grid(
+            rows,
+            rows=list(classes),
+            columns=["scratch asked for", "searches", "simulated time", "result"],
+            tone=lambda i, j: tones[i][j],
+            min_width=130,
+            cell=32,
+        )
+        return Figure(
+            draw.column(grid, draw.legend({"focus": "wasteful", "bad": "fails"})),
+            f"Five calls on our layer with a batch of {batch}. The winner is {name}, which needs "
+            f"{(needed or 0) / MB:.2f} MB.",
+        )
+
+    return Explorer(
+        picture,
+        batch=Slider("Batch", [1, 2, 4, 8, 16], 16),
+        limit=Slider("Limit", {f"{n} MB": n * MB for n in (0, 4, 8)}, 8 * MB),
+    )
+
+
+def short_key() -> Explorer:
+    """Two layers that differ only in a field that the key has lost."""
+    others: dict[str, Any] = {
+        "batch": 1,
+        "channels": 8,
+        "size": (14, 14),
+        "stride": 2,
+        "dtype": "float64",
+    }
+
+    def picture(field: str, ours_first: bool) -> Figure:
+        tf, pair = key_without(field), [example(), example(**{field: others[field]})]
+        columns: list[list[draw.Box | None]] = [[], [], []]
+        for i, layer in enumerate(pair if ours_first else pair[::-1]):
+            name, given, needed = forecast(tf, layer)
+            best = key_without("").plan(layer)[0]
+            if needed is None:
+                finding, tone = f"{name} does not apply", "bad"
+            elif given < needed:
+                finding, tone = f"too little scratch:\nit needs {needed / MB:.2f} MB", "bad"
+            elif name != best:
+                finding, tone = f"right, but slower\nthan {best}", "focus"
+            elif given > needed:
+                finding, tone = f"right, but it needs\nonly {needed / MB:.2f} MB", "focus"
+            else:
+                finding, tone = "right", "good"
+            config = f"{'hit' if i else 'miss'}: {name}\nwith {given / MB:.2f} MB"
+            columns[0].append(draw.Box(f"{field} = {getattr(layer, field)}", "blue", f"x{i}"))
+            columns[1].append(draw.Box(config, "plain", f"config{i}"))
+            columns[2].append(draw.Box(finding, tone, f"y{i}"))
+        arrows = [pair for i in "01" for pair in [(f"x{i}", f"config{i}"), (f"config{i}", f"y{i}")]]
+        return Figure(
+            draw.boxes(columns, arrows, headings=["Call", "The config it gets", "Result"]),
+            f"With no {field} in the key, the second call gets the first one's config. Result: "
+            + finding.replace("\n", " ")
+            + ".",
+        )
+
+    return Explorer(
+        picture,
+        field=Choice("Drop from the key", list(others), "batch"),
+        ours_first=Choice("Our layer comes", {"first": True, "second": False}, False),
+    )
+
+
+def close_race(vote: Any = autotune.vote) -> Explorer:
+    """Which algorithm many separate processes settle on, when timings are noisy."""
+    layer, processes = example(batch=2), 200
+    costs = {each.name: CostModel()(each, layer) for each in MIOpen().candidates(Call(layer))}
+    names, fastest = list(costs), min(costs, key=costs.__getitem__)
+    jitter = np.random.default_rng(0).standard_normal((processes, 50, len(costs)))
+
+    def picture(noise: float, threshold: int) -> Figure:
+        times = np.log(list(costs.values())) + noise * jitter  # as CostModel(noise) gives them
+        settled, searches = Counter(dict.fromkeys(names, 0)), 0
+        for winners in times.argmin(-1).tolist():
+            cache = AutoTuneMap(threshold, vote)
+            while cache.find("layer") is None:
+                cache.insert("layer", names[winners[cache.inserts % len(winners)]])
+            settled[cache.find("layer")] += 1
+            searches += cache.inserts
+        labels = {name: f"{name} ({costs[name]:.2f} ms)" for name in names}
+        chart = draw.bars(
+            {labels[name]: settled[name] for name in names},
+            f"What {processes} processes settle on",
+            unit="",
+            tone={labels[name]: "good" if name == fastest else "focus" for name in names},
+            maximum=processes,
+        )
+        return Figure(
+            chart,
+            f"{processes - settled[fastest]} of {processes} settle on a slower algorithm. Searches "
+            f"per process: {searches / processes:.1f}.",
+        )
+
+    return Explorer(
+        picture,
+        noise=Slider("Timing noise", {f"{n}%": n / 100 for n in (0, 5, 10, 20, 30)}, 0.2),
+        threshold=Slider("Threshold", range(1, 4), 1),
+    )
