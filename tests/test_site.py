@@ -96,10 +96,11 @@ def test_the_recorded_cases_match_inside_the_browsers_kernel(origin):
     code = f"""
 import base64, glob, io, sys, zipfile
 import helpers, numpy
-zipfile.ZipFile(io.BytesIO(base64.b64decode({base64.b64encode(archive.getvalue())!r}))).extractall("/tmp/t")
+archive = base64.b64decode({base64.b64encode(archive.getvalue())!r})
+zipfile.ZipFile(io.BytesIO(archive)).extractall("/tmp/t")
 sys.path.insert(0, "/tmp/t")
 import pytest
-options = "-q --color=no --tb=short --noconftest --capture=sys -p no:faulthandler -p no:cacheprovider"
+options = "-q --color=no --tb=short --noconftest --capture=sys -p no:faulthandler"
 status = pytest.main([*options.split(), *glob.glob("/tmp/t/repo/tests/*/test_recorded.py")])
 print("status", int(status), "with", numpy.dtype(int))
 """

@@ -20,12 +20,22 @@ from typing import Any
 from playwright.sync_api import Locator, Page, Route, sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-first-run"]
+# A name for loopback that Chromium does not trust, as it would not trust a teacher's laptop.
+CLASSROOM = "classroom.test"
+RESOLVER = f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 
 def find_chromium() -> str | None:
-    """The browser named by $CHROMIUM, or else one on the PATH."""
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    """The browser named by $CHROMIUM, or else Chromium or Chrome in its usual place."""
+    names = [
+        os.environ.get("CHROMIUM", ""),
+        "chromium",
+        "google-chrome",
+        "chromium-browser",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "C:/Program Files/Google/Chrome/Application/chrome.exe",
+    ]
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -172,7 +182,9 @@ class Tab:
 def tab(origin: str, height: int = 900) -> Iterator[Tab]:
     """A new Chromium, 1280 pixels wide."""
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        chromium = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[*QUIET, RESOLVER]
+        )
         try:
             yield Tab(chromium.new_page(viewport={"width": 1280, "height": height}), origin)
         finally:

@@ -94,7 +94,7 @@ SNEAKY = [
     Mistake(
         [Edit("padding", "causal"), Call(8), Edit("padding", "same"), Call(8)],
         "That is stale, but the length gives it away. This layer was made with valid padding, so "
-        "its `_is_causal` stays `False` and no causal zeros are ever added. Begin with same padding.",
+        "its `_is_causal` stays `False` and no causal zeros are added. Begin with same padding.",
     ),
     Mistake(
         [Call(8), Edit("strides", 1), Call(8)],
@@ -149,7 +149,7 @@ AGREES = [
     ),
     Mistake(
         lambda layer, history: all(agreements(fresh(layer), history)),
-        "You play the history on a fresh copy, which loses the layer's own past. Use `layer` itself.",
+        "You play the history on a fresh copy, which loses the layer's past. Use `layer` itself.",
     ),
     Mistake(
         lambda layer, history: True,

@@ -49,7 +49,8 @@ def learners_line(error: BaseException) -> str:
 
 def _code_objects(answer: Any) -> list[CodeType]:
     members = vars(answer).values() if inspect.isclass(answer) else [answer]
-    return [member.__code__ for member in members if inspect.isfunction(member)]
+    functions = [inspect.unwrap(member) for member in members if inspect.isfunction(member)]
+    return [function.__code__ for function in functions if inspect.isfunction(function)]
 
 
 def _has_blank(code: CodeType) -> bool:

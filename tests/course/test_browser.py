@@ -1,8 +1,10 @@
 import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from helpers.cli import copy_lessons
 from helpers.kit import Question
 from tests.course import answers, each_notebook, part
 from tools import browser
@@ -63,6 +65,16 @@ def work_through(tab, source):
 def test_a_learner_works_through_it_in_jupyterlab(source, tmp_path):
     with browser.lab(tmp_path / "my léssons") as (origin, token), browser.tab(origin) as tab:
         tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
+        work_through(tab, source)
+
+
+@each_notebook
+def test_a_learner_works_through_it_in_notebook_7(source, tmp_path):
+    copy_lessons(tmp_path, solved=False)
+    command = [sys.executable, "-m", "notebook", str(tmp_path), "--ip=127.0.0.1", "--allow-root"]
+    command.append("--JupyterNotebookApp.expose_app_in_browser=True")
+    with browser.server(command) as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/notebooks/{source.stem}.ipynb?token={token}")
         work_through(tab, source)
 
 
