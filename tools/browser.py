@@ -171,7 +171,8 @@ class Tab:
                 });
             }"""
         )
-        handle.press("ArrowLeft" if at_end else "ArrowRight")
+        shift = "Shift+" * ("/notebooks/" in self.page.url)  # Notebook 7 keeps the bare arrows
+        handle.press(shift + ("ArrowLeft" if at_end else "ArrowRight"))
         return float(self.page.evaluate("() => window.redrawn"))
 
     def sliders(self) -> list[Locator]:

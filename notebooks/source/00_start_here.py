@@ -32,9 +32,12 @@ else:
     display(check_setup())
 
 # %% [markdown]
-# Take the cells one at a time, from the top. Some ask you to predict what the next one will do,
-# and *Run All* would give that away. When you come back to a saved notebook, run its cells again:
+# Take the cells one at a time, from the top. Some ask you to predict what the next one will do, and
+# *Run All* would give that away. When you come back to a saved notebook, run its cells again:
 # sliders and questions need a running kernel, and say "model not found" until they have one.
+#
+# By keyboard, Tab reaches each control, Space picks an option, and the arrow keys move a slider
+# (with Shift, in Jupyter Notebook 7).
 
 # %%
 import numpy as np
@@ -45,9 +48,10 @@ from helpers.start import exercises as ex, explorers, figures, questions
 # %% [markdown]
 # ## One window, and how exercises work (5 minutes)
 #
-# Four of the five lessons involve convolution, so let us build it. A **kernel** is a short list of
-# weights. Lay it under a stretch of the input, called a **window**. Multiply each value by the
-# weight below it, and add. That gives one output. Then move along and do it again.
+# Four of the five lessons involve convolution, so let us build it. A **kernel** (no relation of
+# Jupyter's) is a short list of weights. Lay it under a stretch of the input, called a **window**.
+# Multiply each value by the weight below it, and add. That gives one output. Then move along and do
+# it again.
 
 # %%
 explorers.sliding()

@@ -34,6 +34,13 @@ def work_through(tab, source):
     assert tab.page.evaluate(CLASHES) == []
     for handle in tab.sliders()[source.stem.startswith("00") :]:  # 00's first one draws nothing
         assert tab.nudge(handle) > 0
+    for menu in tab.page.locator(".five-prs-controls select").all():
+        before = menu.input_value()
+        last = menu.evaluate("menu => menu.selectedIndex == menu.length - 1")
+        menu.focus()
+        for key in ("Space", "ArrowUp" if last else "ArrowDown", "Enter"):
+            tab.page.keyboard.press(key)
+        expect(menu).not_to_have_value(before)
     assert tab.page.evaluate(CLASHES) == []
 
     asked = vars(part(source, "questions")).items()
@@ -41,11 +48,13 @@ def work_through(tab, source):
     cell = tab.cell(f"questions.{name}")
     expect(cell.get_by_role("radio")).to_have_count(len(question.options))
     expect(cell.get_by_role("status")).to_have_count(0)
-    for i, option in enumerate(question.options):
-        cell.get_by_role("radio").nth(i).check()
+    cell.get_by_role("radio").first.focus()
+    for option in question.options:
+        tab.page.keyboard.press("Space")
         word = "Right." if option == question.answer else "Not quite."
         reply = question.options[option].replace("`", "")
         expect(cell.get_by_role("status")).to_have_text(f"{word} {reply}")
+        tab.page.keyboard.press("Tab")
 
     name, wrong, right = answers(source).TYPED
     exercise = getattr(part(source, "exercises"), name)
