@@ -29,7 +29,8 @@ needs = Exercise(
         "can read the slope off y.",
     ],
     why="Only a slope that varies needs numbers. `relu` can use its input or its output, which are "
-    "positive in the same places.",
+    "positive in the same places. `tile` can even do without a shape, if it remembers how many "
+    "copies it made.",
 )
 
 save = Exercise(

@@ -148,7 +148,7 @@ def holding() -> Explorer:
         return Figure(
             draw.bars(values, "Alive between the two passes", unit="bytes", maximum=112),
             f"With {length} × `{name}` and a `sum`, on three numbers, freeing what is not saved "
-            f"gives back {old - new} of {old} bytes.",
+            f"gives back {old - new} of {old} bytes. x and the loss always stay.",
         )
 
     return Explorer(

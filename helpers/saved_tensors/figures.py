@@ -160,4 +160,6 @@ def recorded_totals() -> Shown:
             failed = sum(real["error"] is not None for _, real in pairs)
             matched = sum(agrees(*pair) for pair in pairs)
             rows.append((version, backend, len(pairs), failed, matched))
-    return table(["Version", "Backend", "Programs", "Real errors", "Our model matches"], rows)
+    return table(
+        ["Version", "Backend", "Programs", "Recorded as failing", "Our model matches"], rows
+    )

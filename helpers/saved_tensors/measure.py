@@ -37,9 +37,15 @@ class Lifetimes(Watched):
         tf.steps: list[tuple[str, dict[Buffer, str]]] = []
         tf.holders: dict[Buffer, str] = {}
         tf.result: Tensor | None = None
+        tf.y: Tensor | None = None
         tf.closed = tf.look
+
+        def f(x: Tensor) -> Tensor:
+            tf.y = program(tf, x)
+            return tf.y
+
         try:
-            tf.result = tf.grad(lambda x: program(tf, x))(tf.x)
+            tf.result = tf.grad(f)(tf.x)
         except DisposedError:
             tf.steps.append((tf.asker, tf.holders))
 
@@ -53,7 +59,7 @@ class Lifetimes(Watched):
         # Saved handles go first, so that a buffer counts as saved only if nothing else holds it.
         for x in sorted(tf.live, key=lambda x: not x.kept):
             if x.buffer in tf.names:
-                holder = "saved" if x.kept else "scope"
+                holder = "saved" if x.kept else "returned" if x is tf.y else "scope"
                 tf.holders[x.buffer] = "caller" if x.buffer is tf.x.buffer else holder
         if path[-1:] in (["forward"], ["backward"]) or closed in ("forward", "grad"):
             tf.steps.append((closed, tf.holders))
@@ -62,6 +68,7 @@ class Lifetimes(Watched):
     def zeros_like(tf, x: Tensor) -> Tensor:
         tf.asker = tf.scopes[-1].name
         if x.buffer.freed:
+            tf.look("")  # if this crashes, no scope will close to take the picture
             tf.holders[x.buffer] = "dead"
         return super().zeros_like(x)
 

@@ -31,6 +31,10 @@ TILE_GRADIENT = [
         lambda dy, length: dy[:length] + dy[length : 2 * length],
         "That adds two copies, but there can be any number of them.",
     ),
+    Mistake(
+        lambda dy, length: dy[:length] + dy[length:],
+        "That suits exactly two copies. There can be one, or five.",
+    ),
 ]
 
 NEEDS = [
@@ -67,6 +71,20 @@ def holds_with_no_tape(tf: Engine, x: Tensor) -> Tensor:
     return solutions.save(tf, x) if tf.tape else tf.keep(tf.clone(x))
 
 
+def lists_the_original(tf: Engine, x: Tensor) -> Tensor:
+    if tf.tape is None:
+        return x
+    tf.tape.saved.append(x)
+    return tf.keep(tf.clone(x))
+
+
+def replaces_the_list(tf: Engine, x: Tensor) -> Tensor:
+    saved = solutions.save(tf, x)
+    if tf.tape:
+        tf.tape.saved = [saved]
+    return saved
+
+
 NO_CLONE = "You keep the caller's own handle, with no clone. "
 NO_KEEP = (
     "Your clone is not kept. It was made inside the op's own scope, so it dies as the op returns."
@@ -96,6 +114,11 @@ SAVE = [
         saving(lambda tf, x: x),
         "Being listed in `tf.tape.saved` protects nothing: x still dies when its scope closes.",
     ),
+    Mistake(
+        lists_the_original,
+        "You list x for release, and not your clone. So the caller's x dies, and the clone leaks.",
+    ),
+    Mistake(replaces_the_list, "Only the last handle is released. Add to the list each time."),
     Mistake(lambda tf, x: x, "That is `save` as it was in 1.0.1. It holds nothing."),
     Mistake(assumes_a_tape, "Ops call `save` outside `grad` too, where `tf.tape` is `None`."),
     Mistake(
@@ -140,8 +163,15 @@ def saves_before_the_transpose(tf: Engine, x: Tensor, axis: int, kernel: Callabl
 
 
 def saves_only_a(tf: Engine, a: Tensor, b: Tensor) -> Tensor:
+    a, b = tf.match(a, b)
     y, saved = tf.run_kernel(np.greater_equal, a, b, dtype="bool"), tf.save(a)
     return tf.with_gradient(y, lambda dy: tf.zeros_like(saved), lambda dy: tf.zeros_like(b))
+
+
+def saves_before_the_cast(tf: Engine, a: Tensor, b: Tensor) -> Tensor:
+    left, right = tf.save(a), tf.save(b)
+    y = tf.run_kernel(np.greater_equal, *tf.match(a, b), dtype="bool")
+    return tf.with_gradient(y, lambda dy: tf.zeros_like(left), lambda dy: tf.zeros_like(right))
 
 
 REPAIR = [
@@ -154,14 +184,19 @@ REPAIR = [
         repaired_but(arg_reduce=saves_before_the_transpose),
         "`arg_reduce` needs zeros in the shape of what its kernel read: x after `axis_last`.",
     ),
+    Mistake(
+        repaired_but(greater_equal=op(saves_before_the_cast)),
+        "`match` may replace an input with a converted one. Save what the kernel read: a and b "
+        "after that line.",
+    ),
 ]
 
 
-def survives_on(prepare: Program) -> Callable[..., bool]:
+def survives_on(prepare: Program, caught: type[Exception] = DisposedError) -> Callable[..., bool]:
     def survives(tf: Engine, f: Callable, x: Tensor) -> bool:
         try:
             tf.grad(lambda x: f(prepare(tf, x)))(x)
-        except DisposedError:
+        except caught:
             return False
         return True
 
@@ -171,9 +206,8 @@ def survives_on(prepare: Program) -> Callable[..., bool]:
 SURVIVES = [
     Mistake(
         survives_on(lambda tf, x: tf.clone(x)),
-        "Your test passes the broken `tile`. To catch it, `f` must get a buffer that is made "
-        "inside the function given to `grad`, and that no op saves. Neither x, a clone of x nor "
-        "the output of `exp` is one.",
+        "Your test passes the broken `tile`, so somebody is still holding the buffer that `f` was "
+        "given. Who? The timeline in Part 4 will show you.",
     ),
     Mistake(
         lambda tf, f, x: bool(tf.grad(lambda x: f(tf.neg(x)))(x)),
@@ -183,10 +217,8 @@ SURVIVES = [
         lambda tf, f, x: not solutions.survives(tf, f, x),
         "The other way round: `True` means that the gradient survived.",
     ),
-    Mistake(
-        lambda tf, f, x: False,
-        "Your test fails sound ops too. Catch `DisposedError` alone, to see any slip of your own.",
-    ),
+    Mistake(lambda tf, f, x: bool(tf.grad(f)), trials.NO_GRADIENT),
+    Mistake(survives_on(lambda tf, x: tf.neg(x), Exception), trials.TOO_BROAD),
 ]
 
 
@@ -207,6 +239,10 @@ LEAN_TILE = [
         tile_from(lambda tf, x: lambda: tf.zeros([x.shape[0]])),
         "That suits a vector. The zeros need all of x's shape.",
     ),
+    Mistake(
+        tile_from(lambda tf, x: lambda: tf.zeros(x)),
+        "`tf.zeros` takes a shape, and you gave it the tensor.",
+    ),
 ]
 
 
@@ -218,6 +254,11 @@ def never_tidies(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tens
     new_w = updated(tf, w, gradient, rate)
     w.dispose()
     return new_w
+
+
+def gradient_outside(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    slope = gradient(w)
+    return solutions.step(tf, w, lambda w: slope, rate)
 
 
 def disposes_first(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
@@ -238,8 +279,9 @@ STEP = [
     ),
     Mistake(
         never_tidies,
-        "Two tensors are left over from each step: the gradient, and its product with the rate.",
+        "The old weights go, but the gradient and other results stay. You still need the tidy.",
     ),
+    Mistake(gradient_outside, "The gradient is left over. It is a tensor like any other."),
     Mistake(updated, "Nothing is freed. You need the tidy, and one thing more."),
     Mistake(disposes_first, "The old weights are disposed before the update has used them."),
     Mistake(disposes_the_new, "You disposed the new weights. Give the two different names."),
@@ -272,23 +314,46 @@ REVIEW = [
 ]
 
 
-def checkpoint_with(gradient: Callable[..., Tensor], save: bool = True) -> Checkpoint:
+def checkpoint_with(
+    gradient: Callable[..., Tensor], hold: Callable[..., Tensor] = lambda tf, x, y: tf.save(x)
+) -> Checkpoint:
     def checkpoint(tf: Engine, f: Callable, x: Tensor) -> Tensor:
         y = tf.record(tf.using(None, lambda: tf.tidy(lambda: f(x))), x)
-        saved = tf.save(x) if save else x
-        return tf.with_gradient(y, lambda dy: gradient(tf.grad(f), saved, dy))
+        held = hold(tf, x, y)
+        return tf.with_gradient(y, lambda dy: gradient(tf, tf.grad(f), held, dy))
 
     return checkpoint
 
 
+def seeded(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Tensor:
+    return grad(x, dy)
+
+
 CHECKPOINT = [
     Mistake(
-        checkpoint_with(lambda grad, x, dy: grad(x, dy), save=False),
+        checkpoint_with(seeded, lambda tf, x, y: x),
         "Your gradient runs `f` on an x that nobody saved. That is this lesson's bug again.",
     ),
     Mistake(
-        checkpoint_with(lambda grad, x, dy: grad(x)),
+        checkpoint_with(seeded, lambda tf, x, y: returns_the_original(tf, x)),
+        "You save x, but then use the original handle. Use the one that `save` returns.",
+    ),
+    Mistake(
+        checkpoint_with(seeded, lambda tf, x, y: tf.save(y)),
+        "You run `f` again on its output. To retrace its steps, it needs its input.",
+    ),
+    Mistake(
+        checkpoint_with(lambda tf, grad, x, dy: grad(x)),
         "You ignore `dy`, so each segment starts from ones, as if it were the last.",
+    ),
+    Mistake(
+        checkpoint_with(lambda tf, grad, x, dy: tf.mul(dy, grad(x))),
+        "Multiplying by `dy` afterwards works only if each output depends on one input. Start the "
+        "inner backward pass from `dy`.",
+    ),
+    Mistake(
+        lambda tf, f, x: tf.record(tf.using(None, lambda: f(x)), x),
+        "The op has no gradient yet. Return `tf.with_gradient(y, ...)`, as the other ops do.",
     ),
     Mistake(
         lambda tf, f, x: f(x),

@@ -26,6 +26,7 @@ def life(run: Lifetimes, title: str = "") -> draw.Drawing:
     looks = {
         "caller": ("held by the caller", "blue"),
         "scope": ("in a scope", "blue"),
+        "returned": ("returned", "good"),
         "saved": ("saved", "focus"),
         "dead": ("shape only", "empty") if run.result else ("needed!", "bad"),
     }

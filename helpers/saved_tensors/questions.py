@@ -42,9 +42,8 @@ five_programs = Question(
     answer="Only square(x)",
 )
 
-leak = Question(
-    "The whole of `tidy_step` is inside a tidy, and your `save` releases all that it holds. What "
-    "will the memory do over 40 steps?",
+memory = Question(
+    "What will the memory do over 40 steps of `tidy_step`?",
     {
         "Stay level": "That is what its author expected. Run it, and see what a tidy spares.",
         "Grow by everything that the gradient saved": "Saved handles are released at the end of "

@@ -1,5 +1,6 @@
 """The cases that the answers of lesson 5 are tried on, smallest first."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.conv.arguments import Array
-from helpers.kit import Call, NotYet, Scenario, Seen
+from helpers.kit import Call, NotYet, Scenario
 from helpers.saved_tensors import DisposedError, Engine
 from helpers.saved_tensors.backends import Cpu
 from helpers.saved_tensors.measure import Program, activations, between_passes
@@ -28,6 +29,7 @@ WORDS = ("input", "output", "shape", "nothing")
 # Why a choice is wrong. A choice that is not listed is right.
 OBJECTIONS = {
     ("add", "input"): "`add` passes `dy` on unchanged, whatever numbers went in.",
+    ("add", "shape"): "`add` needs shapes only when it broadcasts. Here `dy` has the right one.",
     ("add", "output"): "`add` passes `dy` on unchanged, whatever numbers came out.",
     ("sin", "output"): "`sin`'s output is not enough: sin 0 and sin π are both 0, with slopes of "
     "1 and -1.",
@@ -137,6 +139,12 @@ FOUR_OPS: list[tuple[str, str, list, Program]] = [
         VECTOR,
         lambda tf, h: tf.greater_equal(h, [[0], [3]]),
     ),
+    (
+        "greater_equal",
+        "greater_equal(arg_max(h), 0.5)",
+        VECTOR,
+        lambda tf, h: tf.greater_equal(tf.arg_max(h), 0.5),
+    ),
 ]
 UNSAVED = (
     "The gradient of `{}` still needs a buffer that has been freed. Save each input that it uses, "
@@ -167,26 +175,48 @@ def repair_cases() -> Iterator[Scenario]:
         return {"output": y, "dtype": y.dtype.name, "gradient": dx}
 
     for name, call, values, program in FOUR_OPS:
-        for strict, where in [(False, "node"), (True, "a backend that checks every handle")]:
+        for strict, where in [(False, "node"), (True, "a test backend that refuses dead handles")]:
             label = f"x = {values}; h = neg(x)\ngradient of {call}, on {where}"
             yield Scenario(label, partial(run, name, values, program, strict))
 
 
-def survives_cases() -> Iterator[Scenario]:
-    def run(version: str, backend: str, f: Program, survives: Any) -> Any:
-        tf = Engine(version, backend)
-        return survives(tf, partial(f, tf), tf.tensor(VECTOR))
+NO_GRADIENT = (
+    "No gradient of `f` was taken. `tf.grad(g)` only makes a function: call that on `x`, with a "
+    "`g` that calls `f`."
+)
+TOO_BROAD = "Your test blames this bug for any error at all. Catch `DisposedError` alone."
 
-    ops: dict[str, Program] = {
-        "tile(h, [2])": lambda tf, h: tf.tile(h, [2]),
-        "floor(h)": lambda tf, h: tf.floor(h),
-        "arg_max(h)": lambda tf, h: tf.arg_max(h),
-        "square(h)": lambda tf, h: tf.square(h),
-    }
+
+def survives_cases() -> Iterator[Scenario]:
+    def run(version: str, backend: str, op: Program, values: list, survives: Any) -> Any:
+        tf, recorded = Engine(version, backend), []
+
+        def f(h: Tensor) -> Tensor:
+            recorded.append(tf.tape is not None)
+            return op(tf, h)
+
+        verdict = survives(tf, f, tf.tensor(values))
+        if not any(recorded):
+            raise NotYet(NO_GRADIENT)
+        return verdict
+
+    def other_error(survives: Any) -> bool:
+        with contextlib.suppress(ValueError):
+            if not run("after", "node", lambda tf, h: tf.less(h, 0), VECTOR, survives):
+                raise NotYet(TOO_BROAD)
+        return True
+
+    ops: list[tuple[str, list, Program]] = [
+        ("tile(h, [2])", VECTOR, lambda tf, h: tf.tile(h, [2])),
+        ("floor(h)", VECTOR, lambda tf, h: tf.floor(h)),
+        ("arg_max(h, 1)", MATRIX, lambda tf, h: tf.arg_max(h, 1)),
+        ("square(h)", VECTOR, lambda tf, h: tf.square(h)),
+    ]
     for version, backend in [("before", "node"), ("after", "node"), ("before", "cpu")]:
-        for call, f in ops.items():
-            label = f"tf = Engine({version!r}, {backend!r})\nf = lambda h: tf.{call}\nx = {VECTOR}"
-            yield Scenario(label, partial(run, version, backend, f))
+        for call, values, op in ops:
+            label = f"tf = Engine({version!r}, {backend!r})\nf = lambda h: tf.{call}\nx = {values}"
+            yield Scenario(label, partial(run, version, backend, op, values))
+    yield Scenario("an op with no gradient, for which grad raises ValueError", other_error)
 
 
 def lean_tile_cases() -> Iterator[Scenario]:
@@ -208,27 +238,32 @@ def lean_tile_cases() -> Iterator[Scenario]:
 
 
 def step_cases() -> Iterator[Scenario]:
-    def train(steps: int, rate: float, step: Any) -> tuple[Engine, Tensor, Tensor]:
-        tf = Engine("after", "node")
-        target, w = tf.tensor([1, 1, -2]), tf.tensor(VECTOR)
+    def train(steps: int, rate: float, step: Any) -> tuple[Array, str]:
+        tf, gradients = Engine("after", "node"), []
+        target, history = tf.tensor([1, 1, -2]), [tf.tensor(VECTOR)]
+
+        def gradient(w: Tensor) -> Tensor:
+            gradients.append(tf.grad(lambda w: tf.square(tf.sub(w, target)))(w))
+            return gradients[-1]
+
         for _ in range(steps):
-            w = step(tf, w, tf.grad(lambda w: tf.square(tf.sub(w, target))), rate)
-            if not isinstance(w, Tensor):
+            history.append(step(tf, history[-1], gradient, rate))
+            if not isinstance(history[-1], Tensor):
                 raise NotYet("`step` must return the new weights, as a tensor.")
-        return tf, w, target
+        left = {
+            "old weights" if x in history else "gradients" if x in gradients else "other results"
+            for x in tf.live
+            if x not in (history[-1], target)
+        }
+        return history[-1].numpy(), f"left over: {', '.join(sorted(left)) or 'nothing'}"
 
     def weights(steps: int, rate: float, step: Any) -> Array:
-        return train(steps, rate, step)[1].numpy()
-
-    def leaked(step: Any) -> Seen:
-        tf, w, target = train(3, 0.1, step)
-        extra = [x.origin for x in tf.live if x not in (w, target)]
-        return Seen(f"{len(extra)} tensors left over", f"They were made by: {', '.join(extra)}.")
+        return train(steps, rate, step)[0]
 
     for steps, rate in [(1, 0.25), (3, 0.1)]:
         label = f"w = {VECTOR}, rate = {rate}, loss = square(w - [1, 1, -2])\n{steps} step(s)"
         yield Scenario(label, partial(weights, steps, rate))
-    yield Scenario("memory after 3 steps", leaked)
+    yield Scenario("memory after 3 steps", lambda step: train(3, 0.1, step)[1])
 
 
 def review_cases() -> Iterator[Scenario]:
@@ -256,8 +291,24 @@ def review_cases() -> Iterator[Scenario]:
 
 
 def checkpoint_cases() -> Iterator[Scenario]:
-    def run(segment: int, depth: int, checkpoint: Any) -> dict[str, Any]:
-        return activations(checkpoint, segment, depth)._asdict()
+    def gradient(segment: Program, backend: str, checkpoint: Any) -> Array:
+        def program(tf: Engine, x: Tensor) -> Tensor:
+            return tf.sin(checkpoint(tf, partial(segment, tf), tf.neg(x)))
 
-    for segment, depth in [(2, 2), (2, 4), (3, 9)]:
-        yield Scenario(f"{depth} tanh, in segments of {segment}", partial(run, segment, depth))
+        tf = Engine("after", backend)
+        return differentiate(tf, program, tf.tensor(VECTOR))
+
+    def cost(checkpoint: Any) -> str:
+        seen = activations(checkpoint, 3, 9)
+        return f"{seen.after_forward} outputs held between the passes; {seen.tanh_calls} tanh calls"
+
+    segments: dict[str, Program] = {
+        "tanh(h)": lambda tf, h: tf.tanh(h),
+        "mul(h, mean(h))": lambda tf, h: tf.mul(h, tf.mean(h)),
+    }
+    for backend in ("node", "cpu"):
+        for call, f in segments.items():
+            label = f"x = {VECTOR}, on {backend}\nf = lambda h: {call}\n"
+            label += "gradient of sin(checkpoint(tf, f, neg(x)))"
+            yield Scenario(label, partial(gradient, f, backend))
+    yield Scenario("9 tanh in a row, in segments of 3", cost)

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 5. The gradient that came too late
 #
-# Here is TensorFlow.js (**tfjs**) as it behaved for one week of March 2019. We negate three
+# Here is TensorFlow.js (**tfjs**) as it stood between two releases, in March 2019. We negate three
 # numbers, lay two copies end to end with `tile`, add them up, and ask for the gradient. We do it
 # on two **backends**, the parts that do the arithmetic: "cpu" is plain JavaScript, and "node"
 # calls TensorFlow's C++.
@@ -41,7 +41,7 @@ from helpers.kit import diff, progress, source, table
 from helpers.saved_tensors import exercises as ex, explorers, figures, questions
 
 # %% [markdown]
-# ## Part 1. Backpropagation from nothing (8 minutes)
+# ## Part 1. Backpropagation from nothing (6 minutes)
 #
 # A **gradient** says how fast the loss changes when each number in an array is nudged. We write
 # `dx` for the gradient of `x`. An **op** is one step of a computation, such as `y = square(x)`,
@@ -116,7 +116,7 @@ backward(tile(neg(np.array([1, 2, 3])), 2))
 # tfjs has no such help: its numbers may sit on a GPU or in C++, where JavaScript's garbage
 # collector does not manage them. Somebody has to free them by hand.
 #
-# ## Part 2. Who frees a tensor? (6 minutes)
+# ## Part 2. Who frees a tensor? (7 minutes)
 #
 # A tfjs tensor has two parts. The **buffer** holds the numbers, at 4 bytes each. The **handle** is
 # the object in your variable: a shape, and a pointer to a buffer. Each buffer counts its handles,
@@ -124,7 +124,7 @@ backward(tile(neg(np.array([1, 2, 3])), 2))
 #
 # - `tf.clone(x)` makes a second handle on the same buffer.
 # - `x.dispose()` ends one handle. It is then **dead**, though it still knows its shape.
-# - `tf.memory()` counts live handles (it calls them tensors), buffers and bytes.
+# - `tf.memory()` counts live handles (it calls them tensors), buffers and bytes, in that order.
 
 # %%
 questions.clone
@@ -152,7 +152,7 @@ questions.tidy
 explorers.handles()
 
 # %% [markdown]
-# ## Part 3. What does backward need? (5 minutes)
+# ## Part 3. What does backward need? (4 minutes)
 #
 # Scopes want to free things early, and gradients want them late. So what does each gradient really
 # need, besides `dy`? In Part 1, `square` needed its `"input"`, and `neg` needed `"nothing"`. An op
@@ -160,8 +160,8 @@ explorers.handles()
 #
 # ### Exercise 2. The least that will do
 #
-# Choose the least for each op, without running the op a second time. Where two choices cost the
-# same, either passes. (6 words.)
+# Choose the least for each op, without running the op a second time. In some rows two answers
+# pass. (6 words.)
 
 # %%
 # Each is "input", "output", "shape" or "nothing". For square it would be "input".
@@ -184,32 +184,27 @@ ex.needs.check(needs)
 figures.what_is_saved()
 
 # %% [markdown]
-# Look at `tile`. tfjs holds a whole input where a shape would do. That entry is the work of our
-# pull request, and the next two parts show how it came about.
+# Frameworks often hold more than the least, and holding too much is always safe. But the entry for
+# `tile` has a story: before our pull request, it held nothing at all.
 #
-# ## Part 4. Two good changes make a bug (8 minutes)
+# ## Part 4. Two good changes make a bug (9 minutes)
 #
 # In release 1.0.1 the rule was blunt: while a tape is recording, free nothing. Then
 # [#1604](https://github.com/tensorflow/tfjs-core/pull/1604) made scopes free as usual, and asked
 # each op to **save** what its gradient needs. `grad` runs your function in a scope named "forward",
-# so whatever was not saved is gone before the backward pass starts. Here is an op in the new style.
+# so what it neither saves nor returns is gone before the backward pass. Here is an op in the new style.
 
 # %%
 source(Engine.square)
 
 # %% [markdown]
 # `@op` gives the op its scope, and `tf` is our name for `self`. The **kernel** is the arithmetic.
-# `with_gradient` puts the rule on the tape, where a mention of a handle keeps nothing alive.
+# `with_gradient` puts one rule for each input on the tape, where a mention of a handle keeps nothing
+# alive.
 #
-# How much does the new style gain? That depends on the op: `sin` saves its input, and `tanh` its
-# output. For real models, #1604 and a companion change claim to use 2 to 3 times less memory.
-
-# %%
-explorers.holding()
-
-# %% [markdown]
-# Now for `tile`. Its gradient starts from zeros and adds each slice of `dy`. It saves
-# nothing, because it reads no values. Or does it?
+# Now for `tile`, which makes `reps` copies along each axis. Its gradient starts from zeros in x's
+# shape (`zeros_like`), and adds each slice of `dy` to them (`add_slices`). It saves nothing, because
+# it reads no values. Or does it?
 
 # %%
 from helpers.saved_tensors import after, before
@@ -219,15 +214,16 @@ source(before.tile)
 # %% [markdown]
 # Two weeks before #1604, [#1585](https://github.com/tensorflow/tfjs-core/pull/1585) had turned
 # `zeros_like` into a kernel, which each backend writes for itself. The cpu backend looks only at
-# the shape. The node backend hands the whole buffer to C++, so the buffer has to exist.
+# the shape. The node backend hands the whole buffer to C++, so the buffer has to exist. A dead
+# handle is no trouble to node, as long as some other handle is holding its buffer.
 
 # %%
 figures.cause()
 
 # %% [markdown]
 # That is the first cell's crash. **Our reading** is that two reasonable changes made it together,
-# and the forgiving backend hid it. It does not strike every `tile`. Keep the table of Part 3 in
-# mind, and remember that node needs the *buffer*, whatever has become of the handle.
+# and the forgiving backend hid it. It does not strike every `tile`. For the next question, look
+# up `exp` and `square` in the table of Part 3.
 
 # %%
 questions.five_programs
@@ -240,9 +236,10 @@ explorers.lifetimes()
 # happens to save, which is what makes such bugs hard to find.
 #
 # The last two programs are stranger still. `arg_max` gives the position of the largest value. It
-# crashes on the caller's own matrix, but only along axis 0. Can you see whose buffer is missing?
+# crashes on the caller's own matrix, but only along axis 0. Its kernel works along the last axis, so
+# for any other the op makes a transposed copy (`axis_last`), which the caller never sees.
 #
-# ## Part 5. Keep it alive (12 minutes)
+# ## Part 5. Keep it alive (13 minutes)
 #
 # ### Exercise 3. Save
 #
@@ -265,9 +262,9 @@ def save(tf, x):
 ex.save.check(save)
 
 # %% [markdown]
-# Four ops forgot to call it. Besides `tile` there are `arg_max` and `arg_min`, which share
-# `arg_reduce`, and `greater_equal`. A small nudge does not change a position or a comparison, so
-# their gradients are all zeros, and each asks `zeros_like` for them.
+# Four ops did not call it. Besides `tile` there are `arg_max` and `arg_min`, which both call the
+# helper `arg_reduce`, and `greater_equal`, where `match` gives both inputs one dtype. A small nudge
+# does not change a position or a comparison, so these three ask `zeros_like` for their gradients.
 
 # %%
 source(before.tile, before.arg_reduce, before.greater_equal)
@@ -276,7 +273,8 @@ source(before.tile, before.arg_reduce, before.greater_equal)
 # ### Exercise 4. Repair the four ops
 #
 # Bring over the gradient functions from above, changed so that they use only tensors that went through
-# `tf.save`. (Add one line to each method, and fill the blanks.)
+# `tf.save`. The check is stricter than node: it also refuses a dead handle on a live buffer.
+# (2 to 4 lines in each method.)
 
 # %%
 from helpers.saved_tensors import op
@@ -323,9 +321,9 @@ def my_engine():
 first_gradient(my_engine())
 
 # %% [markdown]
-# ## Part 6. The change, and what it left undone (10 minutes)
+# ## Part 6. The change, and what it left undone (11 minutes)
 #
-# You have written the pull request. Here is a quarter of it, in our model.
+# You have written the pull request. Here is its change to `tile`, in our model.
 
 # %%
 diff(before.tile, after.tile)
@@ -392,7 +390,10 @@ for engine in [Engine("before", "cpu"), Engine("before", "node"), Engine("after"
 
 # %%
 def lean_tile(tf, x, reps):
-    """tile, for an x of any shape. Between its passes the first cell holds 16 bytes, not 28."""
+    """tile, for an x of any shape, saving nothing.
+
+    With it, sum(tile(neg(x), [2])) holds only x and the sum between the passes: 16 bytes, not 28.
+    """
     y = tf.tile_kernel(x, reps)
     gradient = ...
     return tf.with_gradient(y, gradient)
@@ -448,7 +449,7 @@ def train(step):
     return w, memory
 
 
-questions.leak
+questions.memory
 
 # %%
 figures.training(*train(tidy_step))
@@ -487,17 +488,17 @@ figures.training(*train(ex.step.use()))
 figures.side_by_side()
 
 # %% [markdown]
-# The next cell replays each such program that takes no second derivative. A match means the same
-# values, an error in the same place, and the same three counters after every step.
+# The next cell replays our named recordings, and compares values, errors and counters. Some fail
+# on purpose, by reading a disposed tensor, say. The fix took six failures away from node.
 
 # %%
 figures.recorded_totals()
 
 # %% [markdown]
-# Our model has no WebGL backend and no variables, and it leaves out the small tensors that real
-# kernels make for themselves. It also differs on purpose, twice. When a backward pass raises an
-# error, tfjs leaks what was saved, and we do not. And tfjs 1.0.2 gives 2eˣ as the second derivative
-# of x·eˣ, where we give the right answer, (x + 2)eˣ.
+# Our model leaves out the GPU backend, and the small tensors that real kernels make for themselves.
+# It also declines to copy two other faults. When a backward pass raises an error, tfjs leaks what
+# was saved. And tfjs 1.0.2 gets some gradients of gradients wrong: for x·eˣ it gives 2eˣ, where we
+# give (x + 2)eˣ. Programs of that second kind are not in the table.
 #
 # ## Part 9. Review this patch (4 minutes)
 #
@@ -607,14 +608,22 @@ table(["Op", "Add 1 to its", "Gradient"], [(*edit, spoil(*edit)) for edit in edi
 #
 # ## Optional: save less, compute twice (10 minutes)
 #
-# Saved tensors are a large part of the memory that training takes. A **checkpoint** treats a whole
+# How much did #1604 gain by freeing what is not saved? With a companion change, it claims 2 to 3
+# times less memory on its benchmark. It depends on the op: `neg` saves nothing, `sin` saves its
+# input, and `tanh` its output.
+
+# %%
+explorers.holding()
+
+# %% [markdown]
+# So a chain of `tanh` holds every result until the end. A **checkpoint** treats a whole
 # segment of a model as one op. It saves only the segment's input, and runs the segment again when
 # its gradient is needed.
 #
 # ### Exercise 9. Checkpoint
 #
-# The first two lines run the segment `f` with no tape, and record it as a single op. Give that op
-# its gradient. `tf.grad(f)(x, dy)` starts the backward pass from `dy` instead of ones. (2 lines.)
+# The first line runs the segment `f` with the tape switched off. The second records one op, from `x`
+# to `y`. Give that op its gradient. `tf.grad(f)(x, dy)` starts the backward pass from `dy` instead of ones. (2 lines.)
 
 
 # %%
@@ -632,8 +641,11 @@ ex.checkpoint.check(checkpoint)
 
 # %% [markdown]
 # Here are 16 `tanh` in a row, cut into equal segments. Short segments mean many saved inputs, and
-# long ones mean much to remake at once. Which length has the lowest peak? What would you choose for
-# 100 layers?
+# long ones mean much to remake at once. Which length has the lowest peak?
 
 # %%
 explorers.checkpoints(ex.checkpoint.use())
+
+# %% [markdown]
+# For n layers in segments of k, the peak is n/k + k − 1, which is lowest when k is the square root
+# of n. So 100 layers need room for 19 outputs instead of 100, at the price of a second forward pass.

@@ -90,8 +90,7 @@ RIGHT = {
     "tile_gradient": [adds_slices, lambda dy, n: [sum(dy[i::n]) for i in range(n)]],
     "needs": [
         {**solutions.needs, "relu": "input"},
-        # add needs shapes if it broadcasts, and tile can work x's shape out from dy and reps.
-        {**solutions.needs, "add": "shape", "tile": "nothing"},
+        {**solutions.needs, "tile": "nothing"},  # x's shape follows from dy and reps
     ],
     "save": [appends_first, always_clones],
     "repair": [engine_from(after), engine_from(shape_only)],

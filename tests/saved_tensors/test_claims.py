@@ -127,3 +127,17 @@ def test_the_replay_table_can_tell_a_mismatch():
     assert figures.agrees(run, real)
     assert not figures.agrees(run, program["results"]["before/cpu"])
     assert not figures.agrees(run, {**real, "reads": {"g": [2, 2, 2]}})
+
+
+def test_100_layers_in_segments_of_10_peak_at_19():
+    assert activations(solutions.checkpoint, 10, 100).peak == 19
+
+
+def test_the_fix_took_six_failures_away_from_node():
+    mended = [
+        name
+        for name, program in NAMED.items()
+        if program["results"]["before/node"]["error"]
+        and not program["results"]["after/node"]["error"]
+    ]
+    assert len(mended) == 6
