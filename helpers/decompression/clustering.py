@@ -20,7 +20,7 @@ def cluster(tensor: Array, *, bit_width: int, channel_axis: int | None = None) -
     spacing = 2 * (float(rows.max()) - float(rows.min())) + 1
     shifts = spacing * np.arange(len(rows))[:, None]
     values, where, counts = np.unique(rows + shifts, return_inverse=True, return_counts=True)
-    channel = ((values - float(rows.min()) + spacing / 4) // spacing).astype(np.int64)
+    channel = ((values - float(rows.min()) + spacing / 4) // spacing).astype(np.intp)
     rank = np.arange(len(values)) - np.searchsorted(channel, channel)
     groups = channel * levels + rank * levels // np.bincount(channel)[channel]
     means = k_means(values, counts, groups)[where].reshape(rows.shape) - shifts

@@ -49,7 +49,7 @@ class MicroContext:
     def get_tensor_data(self, node: Node, index: int, scratch: int | None = None) -> Any:
         """An input as an array, or None if it is absent. Only a handle gets it decompressed."""
         if self.arena is None:
-            raise ValueError("Tensors can be read only in eval: in prepare there is no arena yet.")
+            raise ValueError("Inputs can be read only in eval. In prepare, only ask for scratch.")
         tensor = node.input(whole("index", index, 0))
         if tensor is None:
             return None

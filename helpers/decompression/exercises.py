@@ -23,10 +23,8 @@ pack = Exercise(
     cases=trials.pack_cases,
     mistakes=mistakes.PACK,
     hints=[
-        '`format(index, f"0{bit_width}b")` writes one index, and `"".join(...)` joins them. Then '
-        "`range(0, len(bits), 8)` gives the start of each byte's slice.",
-        'The last slice may be short. `piece.ljust(8, "0")` fills it on the right, and '
-        "`int(piece, 2)` makes it a number.",
+        "The last piece may be short, and its missing bits belong on the right.",
+        '`piece.ljust(8, "0")` fills a piece on the right, and `int(piece, 2)` makes it a number.',
     ],
     why="The indices form one stream of bits, and only then is it cut into bytes.",
 )
@@ -53,13 +51,11 @@ look_up = Exercise(
     cases=trials.look_up_cases,
     mistakes=mistakes.LOOK_UP,
     hints=[
-        "A loop will do: `for position in np.ndindex(indices.shape)` visits every weight, and "
-        "`position[channel_axis]` is its channel.",
-        "Or without a loop: `np.indices(indices.shape)[channel_axis]` holds every weight's "
-        "channel, and `tables[rows, columns]` takes two arrays of the same shape.",
+        "`position` is a tuple with one number for each axis. One of those numbers is the channel.",
+        "The channel picks the row of `tables`, and `indices[position]` picks the entry in it.",
     ],
-    why="The indices stay in the filter's own order. Only a weight's position says which table "
-    "is its own.",
+    why="The indices stay in the filter's own order, so only a weight's position says which table "
+    "is its own. Without the loop: `tables[np.indices(indices.shape)[channel_axis], indices]`.",
 )
 
 kernel = Exercise(

@@ -103,7 +103,9 @@ def scratch() -> Explorer:
         return Figure(
             draw.column(
                 pictures.arena(plan.buffers, tones, 13_000, (RAM, f"RAM: {RAM:,}")),
-                draw.legend({"blue": "activation", "purple": "scratch"}),
+                draw.legend(
+                    {"blue": "activation (thin at this scale; none overlap)", "purple": "scratch"}
+                ),
                 _gauge("flash", model.flash, FLASH, 33_000, model.flash <= FLASH),
             ),
             f"With {layers} at width {width}, the file is {model.flash:,} bytes and the head is "
@@ -129,7 +131,7 @@ def budgets() -> Explorer:
         return Figure(
             draw.column(
                 _gauge("flash", found.flash, FLASH, 33_000, "flash" not in missed),
-                _gauge("head", found.head, RAM, 13_750, "RAM" not in missed),
+                _gauge("RAM", found.head, RAM, 13_750, "RAM" not in missed),
                 _gauge("misread", wrong, allowed, 60, "accuracy" not in missed, "of 500 digits"),
             ),
             f"`{{{chosen}}}` gives {found.accuracy:.1%} accuracy. {verdict}",

@@ -40,7 +40,7 @@ def classifier() -> Figure:
     """Some digits, and where the file's bytes go."""
     sizes = {f"{name} {w.shape}": w.nbytes for name, w in CLASSIFIER.filters.items()}
     weights = sum(sizes.values())
-    sizes["biases, scales and structure"] = CLASSIFIER.flash - weights
+    sizes["biases and bookkeeping"] = CLASSIFIER.flash - weights
     tones = {name: "purple" if "(" in name else "plain" for name in sizes}
     guesses = CLASSIFIER.run(IMAGES[:12]).argmax(axis=1).tolist()
     return Figure(
@@ -112,6 +112,7 @@ def misread(model: Model) -> Figure:
     return Figure(
         draw.column(
             draw.row(*(draw.image(w, name, zoom=1.4, limits=(-128, 127)) for name, w in shown)),
+            draw.note("What the model then reads", bold=True),
             _digits(guesses),
         ),
         "The old kernel takes the packed bytes for weights. Then it reads on past their end, where "
@@ -220,16 +221,14 @@ def recorded() -> Shown:
                 f"{plan.head:,} / {case['head']:,}",
                 f"{model.flash:,} / {case['file_bytes']:,}",
                 f"{plan.recorded['kCompressionData'].used} / {case['kCompressionData']}",
-                f"? / {case['tail']:,}",
             )
         )
     header = [
         "Compressed",
         "5,000 outputs",
         "Head: ours / real",
-        "File",
-        "kCompressionData",
-        "Tail",
+        "File: ours / real",
+        "kCompressionData: ours / real",
     ]
     return table(header, rows)
 

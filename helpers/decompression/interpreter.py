@@ -102,7 +102,7 @@ class MicroInterpreter:
         try:
             yield
         except ValueError as error:
-            error.args = (f"Operator {step - 1} ({node.op}): {error}",)
+            error.args = (f"Step {step} ({node.op}): {error}",)
             raise
 
     def _plan(self, place: Place) -> Plan:

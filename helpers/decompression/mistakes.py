@@ -80,7 +80,20 @@ PACK = [
     ),
 ]
 
+
+def unpacks_wrongly(
+    packed: bytes, count: int, width: int, byte_width: int = 8, step: int = 0
+) -> list[int]:
+    bits, step = bit_string(packed, byte_width), step or width
+    return [int(bits[i * step : i * step + width], 2) for i in range(count)]
+
+
 UNPACK = [
+    Mistake(
+        partial(unpacks_wrongly, step=1),
+        "Your slices overlap, because each starts one bit after the last. Index `i` starts at "
+        "`i * bit_width`.",
+    ),
     Mistake(
         lambda packed, count, w: numbers_in(bit_string(packed, 8), w),
         "You read the zeros that fill the last byte as more indices. Stop after `count`.",
@@ -91,7 +104,7 @@ UNPACK = [
         "fill the last byte, so stop after `count`.",
     ),
     Mistake(
-        lambda packed, count, w: numbers_in(bit_string(packed, 1), w)[:count],
+        partial(unpacks_wrongly, byte_width=1),
         "A small byte has lost its leading zeros, so the bits after it have moved. Every byte "
         'gives eight bits: `format(byte, "08b")`.',
     ),
@@ -125,6 +138,16 @@ LOOK_UP = [
         lambda indices, tables, axis: solutions.look_up(indices, tables, 0),
         "This is the depthwise trap. You always take the channel from axis 0, but a depthwise "
         "filter has its channels last. Its axis 0 has length 1, so every weight got table 0.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: np.stack([row[indices[c]] for c, row in enumerate(tables)]),
+        "This is the depthwise trap. You look for every channel along axis 0, but a depthwise "
+        "filter has its channels last. Use `channel_axis`.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: solutions.look_up(indices, tables, -1),
+        "You always take the channel from the last axis. Most filters have it first, so use "
+        "`channel_axis`.",
     ),
     Mistake(
         in_blocks,
@@ -199,7 +222,28 @@ class DecodesOnce(after.FullyConnected):
         return ops.fully_connected(node, context.get_tensor_data(node, 0), self.w, bias)
 
 
+class LosesItsHandles(after.FullyConnected):
+    def eval(self, context: MicroContext, node: Node) -> Array:
+        raise NameError("name 'handle' is not defined")  # as a local of prepare would
+
+
+class SharesItsHandles(after.FullyConnected):
+    def prepare(self, context: MicroContext, node: Node) -> None:
+        allocate = context.allocate_decompression_scratch_buffer
+        type(self).filter_scratch, type(self).bias_scratch = allocate(node, 1), allocate(node, 2)
+
+
 KERNEL = [
+    Mistake(
+        LosesItsHandles,
+        "Your code uses a name that is not defined there. If it is a handle, remember that the "
+        "local variables of `prepare` are gone by the time of `eval`. Keep it on `self`.",
+    ),
+    Mistake(
+        SharesItsHandles,
+        "All layers share your handles, so the last one prepared overwrites the rest. Each layer "
+        "has its own kernel object: keep them on `self`.",
+    ),
     Mistake(
         before.FullyConnected,
         "This kernel asks for no scratch, and reads the packed bytes as weights, like the old one.",
@@ -257,7 +301,38 @@ def steps_back(new: Buffer, placed: list[Buffer]) -> int:
     return offset
 
 
+def placing_by(
+    clash: Callable[[int, int, int, int], bool], new: Buffer, placed: list[Buffer]
+) -> int:
+    """The right buffers, with a wrong test of whether two ranges of bytes overlap."""
+    offset = 0
+    for old in sorted(same_time(new, placed), key=lambda buffer: buffer.offset):
+        if clash(offset, offset + new.size, old.offset, old.offset + old.size):
+            offset = old.offset + old.size
+    return offset
+
+
 PLACE = [
+    Mistake(
+        partial(placing, lambda new, old: new.first <= old.last),
+        "That is half of the test for a shared step. `old` may also begin after `new` has ended.",
+    ),
+    Mistake(
+        partial(placing, lambda new, old: old.first <= new.last),
+        "That is half of the test for a shared step. `old` may also end before `new` begins.",
+    ),
+    Mistake(
+        partial(placing, lambda new, old: any(new.first <= t <= new.last for t in old[1:3])),
+        "You miss a placed buffer that begins before `new` and ends after it.",
+    ),
+    Mistake(
+        partial(placing_by, lambda a, b, low, high: low <= a < high or low < b <= high),
+        "You test whether either end of `new` lies in `old`. A large `new` can cover all of `old`.",
+    ),
+    Mistake(
+        partial(placing_by, lambda a, b, low, high: a <= low < b),
+        "You test only where `old` begins. It may begin below `offset`, and still reach above it.",
+    ),
     Mistake(
         partial(placing, lambda new, old: True),
         "You keep clear of every placed buffer. One that shares no step with `new` can share its "

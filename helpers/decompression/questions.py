@@ -27,8 +27,8 @@ read_by_hand = Question(
 )
 
 wrong_axis = Question(
-    "Suppose that a decoder ignores `channel_axis` and always uses axis 0. What does it do with "
-    "the depthwise filter, of shape (1, 4, 4, 32)?",
+    "Suppose that your decoder is always given `channel_axis=0`. What does it do with the "
+    "depthwise filter, of shape (1, 4, 4, 32)?",
     {
         "It gives wrong weights, and no error": "Axis 0 has length 1, so all 32 channels use the "
         "first table. Every index is valid there too.",
@@ -81,15 +81,14 @@ scratch_size = Question(
 )
 
 failing_test = Question(
-    "So the growth is real, understood, and only in builds with compression. How would you make "
-    "the test pass?",
+    "The growth is real, and understood. How did the pull request make the test pass?",
     {
-        "Widen the band from 3% to 10%": "That passes. But a build without compression could "
-        "then grow by 84 bytes unnoticed, and the band is shared by every figure in the test.",
-        "Expect 920 with compression, and 840 without": "That is what the pull request did. Each "
-        "build keeps a narrow band around its own true figure.",
-        "Expect 920 in every build": "Builds without compression still use 840, and the test "
-        "fails on shrinking as well as on growth.",
+        "It widened the band from 3% to 10%": "That would pass. But a build without compression "
+        "could then grow by 84 bytes unnoticed, and every figure in the test shares the band.",
+        "It expected 920 or 840, depending on the flag": "Each build keeps a narrow band "
+        "around its own true figure.",
+        "It changed the expected value to 920": "Builds without compression still use 840, "
+        "and the test fails on shrinking as well as on growth.",
     },
-    answer="Expect 920 with compression, and 840 without",
+    answer="It expected 920 or 840, depending on the flag",
 )

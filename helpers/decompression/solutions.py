@@ -24,8 +24,10 @@ def unpack(packed: bytes, count: int, bit_width: int) -> list[int]:
 
 
 def look_up(indices: Array, tables: Array, channel_axis: int) -> Array:
-    channels = np.indices(indices.shape)[channel_axis]
-    return tables[channels, indices]
+    weights = np.zeros_like(indices)
+    for position in np.ndindex(indices.shape):
+        weights[position] = tables[position[channel_axis], indices[position]]
+    return weights
 
 
 class FullyConnected:

@@ -25,6 +25,8 @@ def in_binary(packed: Any) -> str:
     """Bytes, in any of the forms that a learner may give them, as groups of eight bits."""
     if isinstance(packed, str) and re.fullmatch(r"[01]{8}( [01]{8})*", packed):
         raise NotYet(f"That is text. Make each byte a number, as in `int('{packed[:8]}', 2)`.")
+    if isinstance(packed, list | tuple) and any(isinstance(item, str) for item in packed):
+        raise NotYet('Your list holds text. A byte is a number: `0b101`, or `int("101", 2)`.')
     found = as_numbers(list(packed) if isinstance(packed, bytes | bytearray) else packed)
     if found is None or found.ndim != 1 or (found.size and found.dtype.kind not in "iu"):
         raise NotYet(f"The check needs bytes, or a list of whole numbers, but got {kind(packed)}.")
@@ -52,6 +54,7 @@ def by_hand_cases() -> Iterator[Scenario]:
 
 def index_lists() -> Iterator[tuple[list[int], int]]:
     yield from [([6], 3), ([6, 1, 4], 3), ([1, 0, 2, 3], 2), ([3, 0, 0], 2), ([0, 19, 6], 5)]
+    yield from [([1, 2, 3], 4), ([0, 0, 0, 0, 1], 2)]
     random = np.random.RandomState(4)
     for count, width in [(8, 3), (11, 1), (5, 4), (7, 6), (19, 7), (100, 3)]:
         yield random.randint(2**width, size=count).tolist(), width
@@ -111,6 +114,10 @@ def kernel_cases() -> Iterator[Scenario]:
     def output(packed: str, kernel: Any) -> Any:
         return dense_layer(kernel, packed).invoke(x)[0].ravel()
 
+    def two_layers(kernel: Any) -> Any:
+        first, second = dense_layer(kernel, "filter"), dense_layer(kernel, "bias")
+        return np.concatenate([first.invoke(x)[0].ravel(), second.invoke(x)[0].ravel()])
+
     def scratch(kernel: Any) -> list[int]:
         plan = dense_layer(kernel, "filter, bias").plan
         return sorted(b.size for b, name in zip(plan.buffers, plan.labels) if name == "scratch")
@@ -133,6 +140,7 @@ def kernel_cases() -> Iterator[Scenario]:
         yield Scenario(
             f"The output of a layer with its {packed} compressed.", partial(output, packed)
         )
+    yield Scenario("Two layers, both prepared before either runs.", two_layers)
     yield Scenario("The sizes of scratch that prepare asks for, with both compressed.", scratch)
     yield Scenario("Two inferences in a row, with the filter compressed.", decodings)
 
@@ -148,6 +156,10 @@ def place_cases() -> Iterator[Scenario]:
         (Buffer(16, 0, 0), [low]),
         (Buffer(16, 0, 4), [low]),
         (Buffer(16, 2, 2), [Buffer(32, 0, 4, 0)]),
+        (Buffer(64, 1, 1), [Buffer(16, 1, 1, 16)]),
+        (Buffer(17, 1, 1), [Buffer(16, 1, 1, 16)]),
+        (Buffer(16, 1, 1), [Buffer(1, 1, 1, 0)]),
+        (Buffer(16, 1, 2), [Buffer(48, 0, 1, 0), Buffer(32, 2, 3, 32)]),
         (Buffer(16, 1, 2), [low, high]),
         (Buffer(32, 1, 2), [low, high]),
         (Buffer(48, 1, 2), [high, low]),
@@ -187,7 +199,7 @@ def widths_cases() -> Iterator[Scenario]:
         return Seen(
             f"misses the budget for {missed}" if missed else "meets all three budgets",
             f"flash: {found.flash:,} bytes (at most {FLASH:,})\n"
-            f"head: {found.head:,} bytes (at most {RAM:,})\n"
+            f"RAM for the head: {found.head:,} bytes (at most {RAM:,})\n"
             f"accuracy: {found.accuracy:.1%} (at least {ACCURACY:.0%})",
         )
 

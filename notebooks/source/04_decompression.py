@@ -35,7 +35,7 @@ from helpers.kit import diff, progress, source
 figures.classifier()
 
 # %% [markdown]
-# ## Part 1. Fewer values (5 minutes)
+# ## Part 1. Fewer values (4 minutes)
 #
 # We start with the largest filter. The weights that feed one output form a **channel**, so `dense1`
 # has 48 channels of 256 weights.
@@ -61,8 +61,9 @@ explorers.clustering()
 # %% [markdown]
 # ## Part 2. Fewer bits (12 minutes)
 #
-# Eight values cost us no accuracy. Now we can save room, by listing them once in a **table**. In
-# place of each weight we store its position in the table, its **index**. This step is **lossless**.
+# This layer is forgiving: even two values lose little, and eight lose nothing. Now we can save
+# room, by listing the eight once in a **table**. In place of each weight we store its position in
+# the table, its **index**. This step is **lossless**.
 
 # %%
 figures.table_and_indices(clustered)
@@ -99,9 +100,9 @@ questions.read_by_hand
 # %% [markdown]
 # ### Exercise 2. Pack
 #
-# A device does this with shifts and masks, but strings show the idea better. `format(1, "03b")` is
-# `"001"`, `int("101", 2)` is 5, and `bytes([225, 160])` makes bytes from numbers. Join all the bits
-# into one string, and then cut it up. (About 3 lines.)
+# A device does this with shifts and masks, but strings show the idea better: `format(1, "03b")` is
+# `"001"`, and `int("101", 2)` is 5. The code below joins the bits and cuts them up. Turn each piece
+# into a number. (1 line.)
 
 
 # %%
@@ -110,7 +111,12 @@ def pack(indices, bit_width):
 
     pack([7, 0, 3, 2], 3) is bytes([0b11100001, 0b10100000]).
     """
-    return ...
+    bits = "".join(format(index, f"0{bit_width}b") for index in indices)
+
+    def byte(piece):  # in the example, piece is "11100001" and then "1010"
+        return ...
+
+    return bytes(byte(bits[i : i + 8]) for i in range(0, len(bits), 8))
 
 
 ex.pack.check(pack)
@@ -118,7 +124,8 @@ ex.pack.check(pack)
 # %% [markdown]
 # ### Exercise 3. Unpack
 #
-# Get the first `count` indices back. A loop over `packed` gives one number for each byte. (2 lines.)
+# Get the first `count` indices back. A loop over `packed` gives one number for each byte. (2
+# lines.)
 
 
 # %%
@@ -169,17 +176,21 @@ figures.channel_axes()
 # ### Exercise 4. Look it up
 #
 # Replace each index by its entry in its own channel's table. A weight's channel is its position
-# along `channel_axis`. (2 to 4 lines.)
+# along `channel_axis`, which is the first axis or the last. (1 line.)
 
 
 # %%
 def look_up(indices, tables, channel_axis):
-    """An array with the shape of `indices`, which has 2 or 4 axes. tables is (channels, entries).
+    """The weights, in the shape of `indices`. tables has the shape (channels, entries).
 
     The indices [[0, 1], [1, 1]] and the tables [[5, 6], [70, 80]] give
     [[5, 6], [80, 80]] with channel_axis=0, and [[5, 80], [6, 80]] with channel_axis=1.
     """
-    return ...
+    weights = np.zeros_like(indices)
+    for position in np.ndindex(indices.shape):  # (0, 0), (0, 1), (1, 0), (1, 1) in the example
+        weight = ...
+        weights[position] = weight
+    return weights
 
 
 ex.look_up.check(look_up)
@@ -218,7 +229,8 @@ print(f"and depthwise1 too: {accuracy(both, decode=careless_decode):.1%}")
 # A test on the dense layer alone would have passed that decoder.
 #
 # The first catch is that tables take flash too. The real tool gives every channel a table of
-# exactly 2<sup>width</sup> entries, whether it needs them or not.
+# exactly 2<sup>width</sup> entries, whether it needs them or not. The file also gains a little
+# **metadata** that lists what is compressed: about 110 bytes, plus 40 for each filter.
 
 # %%
 questions.break_even
@@ -263,13 +275,13 @@ figures.misread(small)
 # ### Exercise 5. Teach one kernel
 #
 # To decode, a kernel needs **scratch**: RAM that is its own only while its `eval` runs. It asks in
-# `prepare`, and gets a **handle**, a number that stands for that scratch.
+# `prepare`, and gets a **handle**, a number that stands for that scratch, to keep on `self`.
 #
 # - `context.allocate_decompression_scratch_buffer(node, i)` gives a handle for input `i`.
 # - `context.get_tensor_data(node, i, handle)` decodes input `i` into that scratch, and returns it.
 #
-# Both are safe to call on an input that is not compressed. Make the kernel work when its filter, its
-# bias or both are compressed. (4 lines.)
+# Both are safe to call on an input that is not compressed. Make the kernel work when its filter,
+# its bias or both are compressed. (4 lines.)
 
 # %%
 from helpers.decompression.ops import fully_connected
@@ -308,7 +320,7 @@ figures.memories()
 # The operators run one after another, one in each **step**. A buffer is needed from the step that
 # writes it to the last step that reads it, and after that its bytes can be used again. So at
 # start-up a **planner** gives each buffer an **offset** in the head, largest buffer first. Slide
-# through the plan of the uncompressed model.
+# through the plan of the uncompressed model. (Step 1, `quantize`, turns the pixels into int8.)
 
 # %%
 explorers.planner()
@@ -349,8 +361,8 @@ print(f"your planner: {accuracy(small, place=place):.1%}")
 print(f"all at 0:     {accuracy(small, place=lambda new, placed: 0):.1%}")
 
 # %% [markdown]
-# The second one decodes the filter on top of the layer's own input. Now for the third catch. Our
-# device has 10 KiB of RAM for the head.
+# Buffers that overlap write over each other, and again nothing raises an error. Our device has 10
+# KiB of RAM for the head. Is that enough?
 
 # %%
 questions.scratch_size
@@ -359,9 +371,9 @@ questions.scratch_size
 explorers.scratch()
 
 # %% [markdown]
-# Move the width: the file changes, and the head does not. Then compress both large layers. Their
-# scratch is needed at different steps, so the head is set by the worst single operator, not by
-# the sum.
+# That is the third catch. Move the width: the file changes, and the head does not. Then compress
+# both large layers. Their scratch is needed at different steps, so the head is set by the worst
+# single operator, not by the sum.
 #
 # ## Part 6. Three budgets (5 minutes)
 #
@@ -370,8 +382,8 @@ explorers.scratch()
 # ### Exercise 7. Three budgets
 #
 # Choose a width for each layer, or leave it plain. The file may take 24,576 bytes and the head
-# 10,240, and accuracy must be at least 97%. Find your answer with the sliders, and copy it from
-# under the picture. (1 line.)
+# 10,240, and accuracy must be at least 97%, so 15 of the 500 digits may be misread. Find your
+# answer with the sliders, and copy it from under the picture. (1 line.)
 
 # %%
 explorers.budgets()
@@ -388,23 +400,24 @@ ex.budgets.check(widths)
 #
 # ## Part 7. The change, and a test that it broke (9 minutes)
 #
-# Here is the pull request in our runtime, without the lines that stay the same. It is your
-# Exercise 5, five times over.
+# Here is the pull request in our runtime, without the lines that stay the same. Skim it: it is your
+# Exercise 5, five times over. Only the input numbers differ, because a transposed convolution lists
+# its inputs in another order, and a concatenation may join any number of them.
 
 # %%
 figures.five_kernels()
 
 # %% [markdown]
-# The real one has eight commits, six by ddavis-2015 and two by rkuester, and adds 3,649 lines
-# across 37 files. All of it sits behind a build flag, `USE_TFLM_COMPRESSION`.
+# The real change, by ddavis-2015 and rkuester, adds 3,649 lines, and keeps the feature behind a
+# build flag. It also had a puzzle to solve. One test loads a keyword-spotting model, and fails if
+# any part of the arena moves by more than 3%. With the flag on, one part of the tail went from 840
+# bytes to 920, nearly 10%. Yet *that model has no compressed weights*, so it asks for no new
+# scratch.
 #
-# It also had a puzzle to solve. One test loads a keyword-spotting model, and fails if any part of
-# the arena moves by more than 3%. With the flag on, one part of the tail went from 840 bytes to 920,
-# nearly 10%. Yet **that model has no compressed weights**, so it asks for no new scratch.
-#
-# Your kernel has a clue: it keeps two handles. In C++ they are two `int` fields of 4 bytes each, in a
-# record, or **struct**, that every dense operator keeps in the tail. We **recorded** that the struct
-# grew from 64 bytes to 72. The model has five such operators, which explains 40 bytes of the 80.
+# Your kernel has a clue: it keeps two handles. In C++ they are two `int` fields of 4 bytes each, in
+# a record, or **struct**, that every dense operator keeps in the tail. In a real build, we
+# **recorded** that the struct grew from 64 bytes to 72. The model has five such operators, which
+# explains 40 bytes of the 80.
 #
 # ### Exercise 8. The missing bytes
 #
@@ -436,8 +449,8 @@ print("second model: ", growth(64, 72, 1) + growth(72, 80, 2), "bytes; recorded:
 figures.structs()
 
 # %% [markdown]
-# Both agree. That alignment is the cause is **our reading**. Every user who builds the feature in
-# pays this price, whether they compress anything or not.
+# The pull request reports the growth. Putting it down to alignment is **our reading**, and it fits
+# both models to the byte. Everyone who builds the feature in pays, whether they use it or not.
 
 # %%
 questions.failing_test
@@ -447,30 +460,29 @@ figures.bands()
 
 # %% [markdown]
 # Pull request #3007 was closed without being merged. Its title is "For ci testing", and we read it
-# as a trial of the whole series on the project's test machines. The commits landed piece by piece in December 2024, in #3006
-# (dense layers and this test), #3011 (memory records), #3014, #3015, #3017 and #3018.
+# as a trial of the whole series on the project's test machines. The commits landed piece by piece
+# in December 2024, in #3006, #3011, #3014, #3015, #3017 and #3018.
 #
 # The design has since been replaced. From #3132 in October 2025 there is a separate `DECODE`
 # operator, which goes in front of each reader and hands it ordinary weights. No other kernel
 # has to know, so none can be forgotten. The packing is still the one that you wrote.
 #
-# ## Part 8. Against the real thing (2 minutes)
+# ## Part 8. Against the real thing (3 minutes)
 #
-# We wrote the classifier out in the pull request's format, and **recorded** real TFLite Micro on all
-# 500 held-out digits. This cell runs ours now.
+# We wrote the classifier out in the pull request's format, and **recorded** real TFLite Micro on
+# all 500 held-out digits, with 10 outputs each. This cell runs ours now. `kCompressionData` is a
+# count that the pull request added: the bytes of tail that describe the compressed weights.
 
 # %%
 figures.recorded()
 
 # %% [markdown]
-# Our runtime leaves out int16 activations, most other operators, and the time that decoding takes.
-# Of the tail it knows little beyond `kCompressionData`, the pull request's own count of the records
-# that describe compressed weights, so size a real arena by measuring it. Our file sizes allow 112
-# bytes of metadata, plus 40 for each compressed filter, figures that we fitted to these files.
+# The whole tail is about 3,700 bytes, and our runtime cannot work out the rest of it, so size a
+# real arena by measuring it. Ours also leaves out int16 activations, most other operators, and the
+# time that decoding takes. Its allowance for metadata was fitted to these same files.
 #
-# The device and
-# its budgets are made up. The digits are real: they were collected by E. Alpaydin and C. Kaynak
-# ([UCI, CC BY 4.0](https://doi.org/10.24432/C50P49)).
+# The device and its budgets are made up. The digits are real: they were collected by E. Alpaydin
+# and C. Kaynak ([UCI, CC BY 4.0](https://doi.org/10.24432/C50P49)).
 #
 # ## Part 9. Review this patch (4 minutes)
 #
@@ -526,10 +538,10 @@ small.plan(decompression_memory=[lent])
 # %% [markdown]
 # ## Optional: your own model (5 minutes)
 #
-# Put the path of any `.tflite` file here. Each row shows what compressing that layer alone would do:
-# the head that the model would need, and the change in the filter's flash at each width, tables
-# included and metadata aside. Flash adds up over layers, and the head does not.
-# Accuracy is for you to measure, with `run` on your own data.
+# Put the path of any `.tflite` file here. Each row shows what compressing that layer alone would
+# do: the head that the model would need, and the change in the filter's flash at each width, tables
+# included and metadata aside. Flash adds up over layers, and the head does not. Accuracy is for you
+# to measure, with `run` on your own data.
 
 # %%
 path = DIGITS_FILE  # such as "my_model.tflite"

@@ -26,11 +26,8 @@ def unpack_with_numpy(packed, count, bit_width):
     return bits.reshape(count, bit_width) @ 2 ** np.arange(bit_width)[::-1]
 
 
-def look_up_in_a_loop(indices, tables, channel_axis):
-    values = np.zeros(indices.shape)
-    for position in np.ndindex(indices.shape):
-        values[position] = tables[position[channel_axis], indices[position]]
-    return values
+def look_up_at_once(indices, tables, channel_axis):
+    return tables[np.indices(indices.shape)[channel_axis], indices]
 
 
 def look_up_by_channel(indices, tables, channel_axis):
@@ -84,7 +81,7 @@ RIGHT = {
     "by_hand": [b"\xc6\x30", (198, 48), np.array([198, 48], np.uint8)],
     "pack": [pack_with_shifts, pack_with_numpy],
     "unpack": [unpack_with_shifts, unpack_with_numpy],
-    "look_up": [look_up_in_a_loop, look_up_by_channel],
+    "look_up": [look_up_at_once, look_up_by_channel],
     "kernel": [EveryInput, BiasFirst],
     "place": [place_by_trying_each_end, place_as_upstream_does],
     "budgets": [

@@ -7,9 +7,9 @@ import pytest
 
 from helpers.decompression import encode, figures, load_model, solutions
 from helpers.decompression.arena import Tail
-from helpers.decompression.device import CLASSIFIER, FLASH, RAM, accuracy, cost, shrunk
+from helpers.decompression.device import CLASSIFIER, DIGITS_FILE, FLASH, RAM, accuracy, cost, shrunk
 from helpers.decompression.review import Column, CompactColumn
-from tests.decompression.cases import HERE
+from tests.decompression.cases import HERE, cases_in
 
 
 def test_the_device_and_the_largest_layer():
@@ -17,7 +17,13 @@ def test_the_device_and_the_largest_layer():
     assert CLASSIFIER.weights("dense1").shape == (48, 256)
     assert [len(shrunk({"dense1": n}).filters["dense1"].data) for n in (3, 1)] == [4608, 1536]
     assert cost({"dense1": 3}).accuracy == cost({}).accuracy
+    assert cost({}).accuracy - cost({"dense1": 1}).accuracy < 0.015
     assert 0.2 < 1 - shrunk({"dense1": 3}).flash / CLASSIFIER.flash < 0.3
+
+
+def test_the_real_tail_is_about_3700_bytes():
+    tails = [case["tail"] for case in cases_in(DIGITS_FILE.with_name("recorded.json"))]
+    assert max(abs(tail - 3700) for tail in tails) < 200
 
 
 def test_the_head_ignores_the_width_and_follows_the_worst_operator():

@@ -105,7 +105,7 @@ def test_a_filter_may_be_an_input_and_outputs_may_be_many():
 def test_concatenation_demands_the_outputs_quantization():
     a, y = (Tensor((n,), "int8", Quantization(np.float32([n]))) for n in (2, 4))
     model = Model(Graph((a, y), (Node("CONCATENATION", (a, a), (y,), {"axis": 0}),), (a,), (y,)), 0)
-    with pytest.raises(ValueError, match=r"Operator 0 \(CONCATENATION\).*output's scale"):
+    with pytest.raises(ValueError, match=r"Step 1 \(CONCATENATION\).*output's scale"):
         model.run([1, 2])
 
 
