@@ -7,7 +7,7 @@ sliced = Exercise(
     name="sliced",
     title="Groups by slicing",
     solutions=solutions,
-    cases=trials.conv_cases,
+    cases=trials.sliced_cases,
     mistakes=mistakes.SLICED,
     hints=[
         "The channels of `x` are its axis 1. The filters of `w` are its axis 0. Cut each into "
@@ -22,7 +22,7 @@ batched = Exercise(
     name="batched",
     title="One batched product",
     solutions=solutions,
-    cases=trials.conv_cases,
+    cases=trials.batched_cases,
     mistakes=mistakes.BATCHED,
     hints=[
         "You need no transpose. In both arrays the values are already in the right order, so "
@@ -77,7 +77,7 @@ last_shape = Exercise(
         "Write one `if` for each row of the table, in that order. The output comes last because "
         "it is worked out from the other three.",
     ],
-    why="A descriptor holds a shape and no values, so shapes are all that the check compares.",
+    why="Two comparisons of tuples now stand in for all the library's set-up calls.",
 )
 
 search = Exercise(
@@ -122,8 +122,8 @@ review = Exercise(
         "Some audio libraries hand you (channels, frames). Make such an array, with a quiet "
         "channel and a loud one, and turn it round with `.T`.",
     ],
-    why="`.T` swaps the strides and moves nothing. The patch took the memory and the shape, and "
-    "guessed the strides, as the old loop did.",
+    why="That clip lies in memory channel by channel, as any transposed one does. The patch took "
+    "the memory and the shape, and guessed the strides, as the old loop did.",
 )
 
 gradients = Exercise(

@@ -25,8 +25,6 @@ def wiring() -> Explorer:
     """Which filters read which channels, from dense to depthwise."""
 
     def picture(groups: int, filters: int, poked: int) -> Figure:
-        if CHANNELS % groups:
-            raise ValueError(f"{CHANNELS} channels do not divide into {groups} equal groups.")
         w = np.ones((filters, CHANNELS // groups, 1, 1))
         reads = block_diagonal(w, groups)[:, :, 0, 0] != 0
         poke = np.eye(CHANNELS)[poked].reshape(1, -1, 1, 1)
@@ -50,7 +48,7 @@ def wiring() -> Explorer:
 
     return Explorer(
         picture,
-        groups=Slider("Groups", [1, 2, 3, 4, 6], 3),
+        groups=Slider("Groups", [1, 2, 3, 6], 3),
         filters=Slider("Filters", [6, 12], 12),
         poked=Slider("Changed input", range(CHANNELS), 2),
     )

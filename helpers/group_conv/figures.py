@@ -95,11 +95,11 @@ def blocks(cost: Callable[..., tuple[int, int]]) -> Shown:
     for name, layers in BLOCKS.items():
         weights, work = (int(sum(column)) for column in zip(*(cost(*layer) for layer in layers)))
         steps = [
-            f"{layer.kernel}×{layer.kernel} to {layer.filters}"
+            f"{layer.filters} filters of {layer.kernel}×{layer.kernel}"
             + f" in {layer.groups} groups" * (layer.groups > 1)
             for layer in layers
         ]
-        rows.append((name, layers[0].channels, ", ".join(steps), f"{weights:,}", f"{work:,}"))
+        rows.append((name, layers[0].channels, ", then ".join(steps), f"{weights:,}", f"{work:,}"))
     return table(["Block", "Channels in", "Layers", "Weights", "Multiply-adds"], rows)
 
 
@@ -158,17 +158,20 @@ def shifted(version: Any) -> Figure:
             cell=26,
         )
         outputs = draw.grid(
-            [[None], *([f"{value:05.0f}"] for value in y)],
-            tone=lambda i, _: "good" if y[i - 1] == right[i - 1] else "bad",
+            [["output"], *([f"{value:05.0f}"] for value in y)],
+            tone=lambda i, _: "plain" if not i else "good" if y[i - 1] == right[i - 1] else "bad",
             cell=26,
         )
         return titled(title, draw.row(windows._replace(width=420), outputs))
 
-    panels = [panel(fresh, "A fresh operator"), panel(used, "After a row of 7")]
+    panels = [
+        panel(fresh, "A fresh operator"),
+        panel(used, "An operator that saw a row of 7 first"),
+    ]
     return Figure(
         draw.column(*panels),
-        f"Kernel 5, stride 3. A row of 9 needs a padding of {pads[0]}, and the used operator gives "
-        f"it {pads[1]}. With weights 1, 10, ..., 10000, an output is its window backwards.",
+        f"The row of 9 gets a padding of {pads[0]} from the first operator, and of {pads[1]} from "
+        "the second.",
     )
 
 
@@ -202,7 +205,7 @@ def against_pytorch(repaired: Any) -> Shown:
         "The pull request": ConvOpAfter,
     }
     rows = [(name, *(score(v, cases) for cases in kinds.values())) for name, v in versions.items()]
-    return table(["Our operator", "One image or one group", "Several of both"], rows)
+    return table(["Our operator", "Matches when N = 1 or G = 1", "Matches otherwise"], rows)
 
 
 def pytorch_calls() -> Shown:

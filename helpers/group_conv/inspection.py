@@ -29,4 +29,4 @@ def rebuilt(old: Descriptors, new: Descriptors) -> list[str]:
 
 def sample(shape: Shape, seed: int = 0) -> Array:
     """Small irregular whole numbers, as floats, so that sums are exact."""
-    return np.random.RandomState([seed, *shape]).choice([-3.0, -2, -1, 1, 2, 3, 4, 5], shape)
+    return np.random.default_rng([seed, *shape]).choice([-3.0, -2, -1, 1, 2, 3, 4, 5], shape)

@@ -73,6 +73,7 @@ class MIOpen:
     def get_workspace_size(self, descs: Descriptors) -> int:
         """The bytes of scratch memory that the hungriest algorithm would need."""
         self.calls["get_workspace_size"] += 1
+        _require_agreement(descs)
         return _unrolled_bytes(descs)
 
     def find_algorithm(self, descs: Descriptors, workspace: Array) -> str:
@@ -140,6 +141,8 @@ def _require_workspace(descs: Descriptors, workspace: Array | None) -> None:
 
 
 def _require_agreement(descs: Descriptors) -> None:
+    if None in descs:
+        raise MIOpenError("A descriptor is missing. Describe all four before the search.")
     expected = _output_shape(descs.x, descs.w, descs.conv)
     if descs.y.shape != expected:
         raise MIOpenError(

@@ -57,6 +57,13 @@ SLICED = [
         "channels in 2 groups, group 0 has channels 0 and 1.",
     ),
     Mistake(
+        lambda x, w, groups: conv(
+            x[:, dealt(x.shape[1], groups)], w[dealt(len(w), groups)], groups=groups
+        ),
+        "A slice such as `g::groups` takes every G-th channel and filter. A group is a run of "
+        "neighbours: with 4 channels in 2 groups, group 0 has channels 0 and 1.",
+    ),
+    Mistake(
         slices_w_like_x,
         "You cut `w` at the same places as `x`. A group has C/G channels but M/G filters, and "
         "the two need not be equal.",
@@ -83,7 +90,24 @@ def reshape_for_transpose(x: Array, w: Array, groups: int) -> Array:
     return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
 
 
+def all_channels(x: Array, w: Array, groups: int) -> Array:
+    windows = unroll(x, w.shape[2:])
+    columns = windows.reshape(len(x), groups, groups * w[0].size, windows[0, 0, 0, 0].size)
+    return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
+
+
 BATCHED = [
+    Mistake(
+        all_channels,
+        "A reshape asks for the wrong number of values. Once G is an axis of its own, a column "
+        "holds one group's channels: C/G * R * S values.",
+    ),
+    Mistake(
+        lambda x, w, groups: product(x, w, groups).reshape(
+            unroll(x, w.shape[2:])[:, :, 0, 0].shape
+        ),
+        "The output has one channel for each filter. That is M, or `len(w)`, which need not be C.",
+    ),
     Mistake(product, "The product is right. Now reshape it to (N, M, OH, OW)."),
     Mistake(
         groups_first,
@@ -127,6 +151,10 @@ COST = [
         costing(lambda c, m, k, g: m * c * k * k / g, lambda size: size),
         "The weights are right. The output is a square, so each is used `size * size` times.",
     ),
+    Mistake(
+        lambda c, m, k, g, size: solutions.cost(c, m, k, g, size - k + 1),
+        "The weights are right. `size` is already the output's size, so take nothing off it.",
+    ),
 ]
 
 
@@ -154,6 +182,10 @@ STRIDES = [
     Mistake(
         with_strides(lambda c, h, w, g: packed((1, c, h, w)), divides=False),
         "The strides are right, but the shape takes in every channel. One call sees one group.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: (g * h * w, h * w, w, 1)),
+        "You step over one channel per group to reach the next image. An image has all C channels.",
     ),
     Mistake(
         with_strides(lambda c, h, w, g: (c * h * w, h * w, h, 1)),
@@ -198,7 +230,41 @@ class NeverSearches(ConvOpAfter):
         self.best_algo_found = False
 
 
+class AlwaysSearches(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        repeated = (x.shape, w.shape) == (self.input_dims, self.weight_dims)
+        super().set_up(x, w)
+        if repeated:
+            self.search()
+
+
+class OutputNeedsBoth(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        old, both = self.y_desc, x.shape != self.input_dims and w.shape != self.weight_dims
+        super().set_up(x, w)
+        self.y_desc = self.y_desc if both else old
+
+
+def forgetting(name: str) -> type:
+    class Wrong(ConvOpAfter):
+        def set_up(self, x: Array, w: Array) -> None:
+            super().set_up(x, w)
+            setattr(self, name, None)
+
+    return Wrong
+
+
 CHECK = [
+    *(
+        Mistake(forgetting(name), f"`self.{name}` is never updated, so every call looks new.")
+        for name in ("input_dims", "weight_dims")
+    ),
+    Mistake(OutputNeedsBoth, "The output is rebuilt only if both shapes change. One is enough."),
+    Mistake(AlwaysSearches, "`self.search()` runs at every call. It belongs inside the last `if`."),
+    Mistake(
+        checking(w_key=lambda w: w.shape[:2]),
+        "A new kernel size goes unnoticed. Compare the whole of `w.shape`.",
+    ),
     Mistake(
         ConvOpNative,
         "Everything is rebuilt at every call. Compare the shapes, then store them for next time.",
@@ -260,7 +326,23 @@ class OnlyWhenLarger(ConvOpAfter):
             self.algorithm = self.miopen.find_algorithm(self.descriptors, self.workspace)
 
 
+class NeverFinds(ConvOpAfter):
+    def search(self) -> None:
+        self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
+
+
+class OnlyWithWorkspace(solutions.SearchesAgain):
+    def search(self) -> None:
+        if self.miopen.get_workspace_size(self.descriptors) > 0:
+            super().search()
+
+
 SEARCH = [
+    Mistake(NeverFinds, "No program is ever built. That is the work of `find_algorithm`."),
+    Mistake(
+        OnlyWithWorkspace,
+        "When no workspace is needed, you skip `find_algorithm` too. A program is still needed.",
+    ),
     Mistake(ClearsFlag, "The search runs again, but in the first shape's workspace."),
     Mistake(
         OnlyAllocates,
@@ -293,7 +375,28 @@ class PadsLast(ConvOpAfter):
             self.describe_convolution(x, w)
 
 
+class StoresTooEarly(solutions.PadsAgain):
+    def set_up(self, x: Array, w: Array) -> None:
+        self.input_dims = x.shape
+        super().set_up(x, w)
+
+
+class IgnoresWeights(solutions.PadsAgain):
+    def set_up(self, x: Array, w: Array) -> None:
+        if x.shape != self.input_dims:
+            super().set_up(x, w)
+
+
 PADS = [
+    Mistake(
+        StoresTooEarly,
+        "The input is never described. If you store `self.input_dims` yourself, "
+        "`super().set_up` thinks that nothing has changed. Leave the storing to it.",
+    ),
+    Mistake(
+        IgnoresWeights,
+        "New weight shapes go unnoticed. Call `super().set_up` every time, outside your `if`.",
+    ),
     Mistake(
         ConvOpAfter,
         "The padding is still the first input's. If you compare shapes after `super().set_up`, "
@@ -314,8 +417,8 @@ PADS = [
 REVIEW = [
     Mistake(
         np.array([[1, 8], [2, 9]]),
-        "That clip lies in memory frame by frame, as the patch assumes. Which NumPy operations "
-        "change an array's strides and leave its memory alone?",
+        "That clip lies in memory frame by frame, as the patch assumes. How could an array of "
+        "this shape come to lie channel by channel?",
     ),
     Mistake(
         np.array([[1, 2, 3]]).T,
@@ -340,6 +443,10 @@ def gradients_but(which: int, change: Callable[..., Array]) -> Callable[..., Any
 
 
 GRADIENTS = [
+    Mistake(
+        lambda dy, x, w, groups: [solutions.gradients(dy, x, w, groups)[i] for i in (1, 0, 2)],
+        "The values are right, but the order is (dx, dw, db).",
+    ),
     Mistake(
         gradients_but(1, lambda dw, dy, *_: dw / len(dy)),
         "`dw` is averaged over the images. Every image uses the same weights, so add them up.",

@@ -35,18 +35,18 @@ speed = Question(
     "You run `batched` on a layer of 32 channels and 32 filters, first dense and then with 8 "
     "groups: an eighth of the multiply-adds. How much faster is it on your CPU?",
     {
-        "Faster, but well short of 8 times": "On most machines. See what yours says.",
-        "8 times": "That would follow if multiply-adds were the only work. Measure it.",
-        "More than 8 times, as small matrices are quicker": "Each product is smaller, but a "
+        "Less than 6 times": "On most machines. See what yours says.",
+        "6 to 10 times": "That would follow if multiply-adds were the only work. Measure it.",
+        "More than 10 times": "Each product is smaller, but a "
         "processor gets less done per second on small ones. Measure it.",
     },
-    answer="Faster, but well short of 8 times",
+    answer="Less than 6 times",
 )
 
 why_not = Question(
     "Look at your `batched` again. What holds the grouped layer back?",
     {
-        "Python loops over the groups": "There is no Python loop: one `@` does all the groups.",
+        "Python loops over the groups": "It need not: one `@` does all the groups.",
         "It multiplies by the zeros outside the blocks": "Those zeros exist only in "
         "`block_diagonal`. `batched` never sees them.",
         "Some of the work does not depend on the groups": "Which line never mentions `groups`? "
@@ -61,12 +61,13 @@ batch_of_two = Question(
     {
         "10, 200, 30, 400": "That is the right convolution. For it, call 0 would have to jump "
         "from the 1 to the 3. What is its stride between images?",
+        "10, 200, nan, nan": "That would follow if the second image were ignored. But the "
+        "descriptor says two images, so each call writes two outputs.",
+        "10, 20, 300, nan": "Call 0 does write 10 and 20. Where does call 1 start?",
         "10, 20, 300, 400": "Call 0 does read 1 and 2. But the pointer then moves on by one "
         "group, which is a single element.",
         "10, 200, 300, nan": "Call 0 takes 1 and 2 for its two images. Call 1 starts one element "
         "later, and takes 2 and 3.",
-        "Nothing: the library raises an error": "Every address is inside the buffer, and the "
-        "library cannot know what the numbers were meant to be.",
     },
     answer="10, 200, 300, nan",
 )

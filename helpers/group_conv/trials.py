@@ -1,5 +1,6 @@
 """The cases that lesson 2's answers are tried on, smallest first."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -35,6 +36,37 @@ def grouped_problems() -> Iterator[tuple[Array, Array, int]]:
 
 def conv_cases() -> Iterator[Call]:
     return (Call(*problem) for problem in grouped_problems())
+
+
+def without_conv(forbidden_from: int, refusal: str) -> Scenario:
+    """Refuses a right answer that leaves the work to `conv` with this many groups or more."""
+
+    def run(answer: Any) -> str:
+        x, w, seen = sample((2, 6, 4, 6)), sample((12, 2, 2, 3)), [0]
+
+        def watch(frame: Any, event: str, _: Any) -> None:
+            if event == "call" and frame.f_code is conv.__code__:
+                seen.append(frame.f_locals["groups"])
+
+        profiler = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            y = answer(x, w, 3)
+        finally:
+            sys.setprofile(profiler)
+        if max(seen) >= forbidden_from and np.array_equal(y, conv(x, w, groups=3)):
+            raise NotYet(f"The values are right, but {refusal}")
+        return "no shortcut"
+
+    return Scenario("", run)
+
+
+def sliced_cases() -> list[Call | Scenario]:
+    return [*conv_cases(), without_conv(2, "`conv` did the grouping. Call it without `groups`.")]
+
+
+def batched_cases() -> list[Call | Scenario]:
+    return [*conv_cases(), without_conv(1, "they come from `conv`. Multiply `windows` yourself.")]
 
 
 def gradient_cases() -> Iterator[Call]:
@@ -83,6 +115,14 @@ def last_rebuilds(cls: Any, calls: Sequence[Shapes], seeds: tuple[int, int] = (0
     return f"the last call rebuilt: {', '.join(rebuilt(old, op.descriptors)) or 'nothing'}"
 
 
+def searches(cls: Any, calls: Sequence[Shapes]) -> str:
+    op, log = cls(2), []
+    op.search = lambda: log.append("search")
+    for x, w in calls:
+        op.set_up(sample(x), sample(w))
+    return f"calls of search: {len(log)}"
+
+
 def results(op: Any, calls: Sequence[Shapes]) -> Seen:
     """Each call's outcome in brief, with the library's full message as a note."""
     found = [outcome(op, sample(x), sample(w)) for x, w in calls]
@@ -103,6 +143,9 @@ def check_cases() -> Iterator[Scenario]:
     repeats = [[a, other, other] for other in (fewer, more_filters, both)]
     for calls in [*changes, *repeats, [a, fewer, a], [a, more_filters, a]]:
         yield Scenario(listed(calls), partial(last_rebuilds, calls=calls))
+    wide, tall = (x, (2, 2, 1, 3)), (x, (2, 2, 3, 1))
+    yield Scenario(listed([wide, tall]), partial(last_rebuilds, calls=[wide, tall]))
+    yield Scenario(listed([a, a]), partial(searches, calls=[a, a]))
     yield Scenario(listed([a, fewer, a]), lambda cls: results(cls(2), [a, fewer, a]))
 
 
@@ -141,6 +184,8 @@ def search_cases() -> Iterator[Scenario]:
     ]:
         label = f"group=2, pad=1, and {fastest} is fastest\n{listed(calls)}"
         yield Scenario(label, partial(run, calls=calls, fastest=fastest))
+    label = f"group=2, pad=0, where a 1 x 1 kernel needs no workspace\n{listed([pointwise])}"
+    yield Scenario(label, lambda cls: results(cls(2), [pointwise]))
     yield Scenario(listed([small]), thrift)
 
 
@@ -157,13 +202,13 @@ def pad_cases() -> Iterator[Scenario]:
     for calls in ([a, a], [a, b, b]):
         yield Scenario(listed(calls), partial(last_rebuilds, calls=calls))
 
-    def follows_weights(cls: Any) -> Shape:
+    def follows_weights(cls: Any) -> str:
         op = cls(2, pad="same")
         for kernel in (3, 5):
             op.set_up(sample((1, 2, 7, 7)), sample((2, 1, kernel, kernel)))
-        return (*op.conv_desc.pads, *op.w_desc.shape)
+        return f"padding {op.conv_desc.pads}, weights {op.w_desc.shape}"
 
-    label = "pad='same': the pads and the weights' shape, after a 3 x 3 kernel and then a 5 x 5"
+    label = "pad='same': what the descriptors say after a 3 x 3 kernel and then a 5 x 5"
     yield Scenario(label, follows_weights)
 
 
@@ -178,7 +223,7 @@ def review_cases() -> Iterator[Scenario]:
             finding = "a wrong peak"
         elif 1 in clip.shape:
             finding = "a single row or column"
-        elif clip.flags.c_contiguous:
+        elif clip.strides[0] > clip.strides[1]:
             finding = "a clip stored frame by frame"
         else:
             finding = "the right peaks, by luck"

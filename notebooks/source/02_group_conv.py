@@ -59,7 +59,9 @@ conv(poked, filters, groups=3).ravel()
 questions.depthwise
 
 # %% [markdown]
-# Slide from 1 group to 6, and watch the wires go. In a depthwise layer, the number of filters for
+# Slide from 1 group to 6, and watch the wires go. There is no 4 or 5, because the groups must
+# divide both the channels and the filters.
+# In a depthwise layer, the number of filters for
 # each channel is called the **channel multiplier**.
 
 # %%
@@ -120,6 +122,10 @@ figures.products()
 # %% [markdown]
 # ### Exercise 2. One batched product
 #
+# `unroll` does the copying, but keeps six axes: `windows[n, c, :, :, i, j]` is channel `c` of the
+# window for output (i, j). A column is one group's channels, kernel rows and kernel columns, merged
+# into one axis. The output's two axes merge too.
+#
 # NumPy's `@` multiplies whole stacks of matrices: shapes (G, a, b) and (N, G, b, c) give
 # (N, G, a, c). Use that to do every group of every image in one product, with no loop and no
 # `conv`. (About 3 more lines.)
@@ -131,7 +137,7 @@ from helpers.group_conv import unroll
 def batched(x, w, groups):
     """The same result as `sliced`, of shape (N, M, OH, OW).
 
-    In the figure, the rows have shape (2, 2, 4) and the columns (1, 2, 4, 3).
+    In the figure, windows (1, 4, 1, 2, 1, 3) become columns (1, 2, 4, 3).
     """
     windows = unroll(x, w.shape[2:])
     n, c, r, s, oh, ow = windows.shape
@@ -195,10 +201,10 @@ questions.why_not
 figures.timings(times, milliseconds(unroll, images, 3))
 
 # %% [markdown]
-# Groups divide the arithmetic, but not the traffic: the same windows are copied, and the same
-# output is written. Small products also keep a processor less busy than one large one. (A NumPy
-# with slow matrix products, as in a browser, hides this and comes nearer to 8.) Users report the
-# same surprise on GPUs, as in [pytorch/pytorch #10229](https://github.com/pytorch/pytorch/issues/10229).
+# Groups divide the arithmetic, but the same windows are copied and the same output is written.
+# Small products also keep a processor less busy than large ones. (Where matrix products are slow,
+# as in a browser, you may come nearer to 8.) Users of real frameworks meet the same surprise:
+# see [tensorflow/tensorflow #49147](https://github.com/tensorflow/tensorflow/issues/49147).
 #
 # ## Part 3. Pointers and descriptors (13 minutes)
 #
@@ -217,12 +223,13 @@ explorers.descriptor()
 
 # %% [markdown]
 # The memory never changed, only the way of reading it. Strides that leave no gaps, like the (3, 1)
-# that you began with, are called **packed**.
+# that you began with, are called **packed**. Each is the product of the sizes after it, so a packed
+# tensor of shape (5, 2, 3) has strides (6, 3, 1).
 #
 # Before version 1.5, MIOpen knew nothing of groups. So Caffe2 did what you did in Exercise 1, with
-# pointers. It described one group, and moved the pointers along by one group for each call. Note
-# that `set_4d_tensor_descriptor` takes only a shape: it assumes packed strides. (`search` can wait
-# until Part 5.)
+# pointers. `Pointer(x, 3)` points 3 elements into `x`, and each `convolve` is one library call.
+# `set_4d_tensor_descriptor` takes only a shape of four axes: it assumes packed strides. (`search`
+# can wait until Part 5.)
 
 # %%
 source(ConvOpBefore.run, ConvOpBefore.describe_group)
@@ -243,15 +250,15 @@ ConvOpBefore(group=2)(np.reshape([1, 2, 3, 4], (2, 2, 1, 1)), two_weights).ravel
 
 # %% [markdown]
 # The explorer follows each call through memory. It starts with two images and three groups, like
-# our photographs: find the coffee's green and blue. Then find every setting at which a test would
-# have passed.
+# our photographs: find the coffee's green and blue. Then try one image, and one group. Would a test
+# have noticed?
 
 # %%
 explorers.memory()
 
 # %% [markdown]
-# One image, or one group. Otherwise each call looks for its second image right after its first,
-# where another group lies. Even the coffee's red was made with the blue filter. We could not see
+# Each call looks for its second image right after its first, where another
+# group lies. Even the coffee's red was made with the blue filter. We could not see
 # that, because all three filters were the same.
 #
 # ### Exercise 4. Repair the descriptor
@@ -265,7 +272,7 @@ class Repaired(ConvOpBefore):
     def describe_group(self, shape):
         """A descriptor for one of the self.group groups in a packed tensor of this shape.
 
-        For shape (2, 2, 1, 1) and 2 groups: shape (2, 1, 1, 1) and strides (2, 1, 1, 1).
+        For shape (2, 6, 4, 5) and 2 groups: shape (2, 3, 4, 5), strides (120, 20, 5, 1).
         """
         n, c, h, w = shape
         return ...
@@ -311,8 +318,8 @@ designs = {"per image and group": ConvOpPerImage, "per group": Repaired, "native
 figures.calls({name: library_calls(version) for name, version in designs.items()})
 
 # %% [markdown]
-# From N × G to G to 1. The loops did not all vanish: MIOpen 1.5's GEMM still ran over the images and
-# the groups inside. But they now belong to the library, and a later release batched the groups as
+# From N × G to G to 1. The loops did not all vanish: inside, MIOpen 1.5 still made one matrix product
+# per image and group. But they now belong to the library, and a later release batched the groups as
 # you did in Exercise 2.
 #
 # That was half of the pull request. The other half is about `set_up`, which builds the same four
@@ -403,11 +410,15 @@ small_then_large(ConvOpAfter)
 
 # %% [markdown]
 # The descriptors follow the new shape, but the algorithm and the workspace are **stale**: they still
-# belong to the first. This too is our reading. Would a smaller image be safe? Set the size to 8, and
-# try a smaller batch, like the last one of an epoch, under each algorithm.
+# belong to the first. This too is our reading. Is a smaller image safe? Then give B the same size
+# as A, 8, but a smaller batch, like the last one of an epoch. Try that under each algorithm.
 
 # %%
 explorers.stored()
+
+# %% [markdown]
+# GEMM takes one image at a time, so its program suits any batch. The direct program is built for
+# one batch size. Whether an epoch can finish depends on which algorithm won a race at its start.
 
 # %%
 questions.flag
@@ -446,11 +457,15 @@ class SearchesAgain(ConvOpAfter):
 ex.search.check(SearchesAgain)
 
 # %% [markdown]
-# One more. Instead of a number, `pad` can be `"same"`. The operator then adds as many zeros as it
-# takes to get the input's size divided by the stride, rounded up.
+# One more. Instead of a number, `pad` can be `"same"`. The output's size is then the input's divided
+# by the stride, rounded up, and the operator adds as many zeros as that takes.
 
 # %%
 questions.still_stale
+
+# %% [markdown]
+# We send a row of 9 through two of your operators, at stride 3. The kernel is 1, 10, ..., 10000, so
+# the digits of an output name the inputs that it read, last first.
 
 # %%
 SearchesAgain = ex.search.use()
@@ -507,9 +522,10 @@ figures.against_pytorch(Repaired)
 
 # %% [markdown]
 # Our model leaves out the bias, the gradient operator and MIOpen's other algorithms. Its search
-# times nothing. And it honours any strides, which we have not checked of MIOpen 1.5's programs.
+# times nothing. It also accepts any strides, and we have not checked that MIOpen 1.5 did.
 #
-# Both designs are still alive. We recorded how many inner convolutions PyTorch runs for one layer,
+# The loop and native groups are both still alive.
+# We recorded how many inner convolutions PyTorch runs for one layer,
 # with and without oneDNN, a CPU library that knows about groups.
 
 # %%
@@ -549,7 +565,7 @@ ex.review.check(clip)
 # 5. Was the speed-up measured, or only counted?
 #
 # You meet descriptors today as `.strides` in NumPy, and as `.stride()` and `.contiguous()` in
-# PyTorch. Question 4 is lesson 1's rule again. Lesson 3 takes up the search, and how to remember
+# PyTorch. Lesson 1 is all about question 4. Lesson 3 takes up the search, and how to remember
 # its result for more than one shape.
 
 # %%

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from helpers.conv import conv, conv_backward
 from helpers.group_conv import ConvOpAfter, ConvOpBefore, explorers, figures, photos, solutions
+from helpers.group_conv.memory import packed
 from helpers.group_conv.networks import BLOCKS
 from helpers.group_conv.review import patched_peaks, peaks
 from helpers.group_conv.trials import conv_cases, gradient_cases
@@ -25,8 +26,9 @@ def test_the_worked_examples_in_the_stubs():
     w = np.reshape([1, 10, 100, 1000], (2, 2, 1, 1))
     assert solutions.sliced(pixel(1, 2, 3, 4), w, 2).ravel().tolist() == [21, 4300]
     assert solutions.cost(4, 6, kernel=3, groups=2, size=10) == (108, 10800)
-    desc = solutions.Repaired(2).describe_group((2, 2, 1, 1))
-    assert desc.shape == desc.strides == (2, 1, 1, 1)
+    desc = solutions.Repaired(2).describe_group((2, 6, 4, 5))
+    assert (desc.shape, desc.strides) == ((2, 3, 4, 5), (120, 20, 5, 1))
+    assert packed((5, 2, 3)) == (6, 3, 1)
     clip = np.array([[1, -5], [3, 4], [2, 0]])
     assert peaks(clip) == patched_peaks(clip) == [3, 5]
     found = solutions.gradients(pixel(3, 4), pixel(1, 2), np.reshape([10, 100], (2, 1, 1, 1)), 2)
@@ -69,7 +71,6 @@ def test_mobilenets_counts_are_the_published_ones():
 
 def test_what_the_learner_is_asked_to_find_in_the_explorers():
     assert "multiplier 2: 12 kernels" in caption(explorers.wiring(), groups=6)
-    assert "do not divide" in caption(explorers.wiring(), groups=4)
     assert "c d e and i j k" in caption(explorers.descriptor(), offset=2, row_stride=6)
     assert "a c e and b d f" in caption(explorers.descriptor(), row_stride=1, column_stride=2)
     assert "No gemm program" in caption(explorers.stored(), size=4)
