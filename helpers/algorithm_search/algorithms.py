@@ -19,6 +19,8 @@ from helpers.conv.arguments import Array, one_of, require_room
 from helpers.conv.forward import filter_rows, pad, windows
 from helpers.conv.geometry import Padding, PerAxis, Shape
 
+MAX_MULTIPLICATIONS = 20 * 10**9  # in one run; more could keep a laptop busy for minutes
+
 
 class Algorithm(ABC):
     name: str
@@ -38,6 +40,15 @@ class Algorithm(ABC):
     def multiplications(self, layer: ConvParameters) -> int:
         """By the definition of convolution: one per weight, output position and image."""
         return prod(layer.shapes[1]) * prod(layer.output) * layer.batch
+
+    def compute(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+        """The output, if a laptop can be expected to finish it."""
+        if (count := self.multiplications(layer)) > MAX_MULTIPLICATIONS:
+            raise ValueError(
+                f"{self.name} would do {count:,} multiplications for x {x.shape} and w {w.shape}, "
+                f"over the limit of {MAX_MULTIPLICATIONS:,}. Use smaller sizes."
+            )
+        return self.run(layer, x, w, scratch).reshape(layer.shapes[2])
 
     @abstractmethod
     def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
@@ -233,4 +244,4 @@ def convolve(
         raise NotApplicable(f"{algorithm} needs {obstacle}. direct and gemm take any layer.")
     size = chosen.scratch_size(layer)
     require_room(f"The scratch for {algorithm}", (size,), np.uint8)
-    return chosen.run(layer, x, w, np.empty(size, np.uint8)).reshape(layer.shapes[2])
+    return chosen.compute(layer, x, w, np.empty(size, np.uint8))

@@ -43,5 +43,5 @@ def outcome(tf: ConvOps, layer: ConvParameters) -> str:
         return f"{type(error).__name__}: {error}"
     tolerance = np.finfo(y.dtype).eps ** 0.5 * w[0].size ** 0.5
     right = np.allclose(y, conv(x, w, **layer.settings), atol=tolerance)
-    ran = tf.log[-1]
-    return f"{'right' if right else 'WRONG'}: {ran.algorithm} with {ran.size:,} bytes of scratch"
+    ran, finding = tf.log[-1], "right" if right else "NaN" if np.isnan(y).any() else "wrong"
+    return f"{finding}: {ran.algorithm} with {ran.size:,} bytes of scratch"

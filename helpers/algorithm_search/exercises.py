@@ -91,7 +91,7 @@ strides = Exercise(
 
 review = Exercise(
     name="review",
-    title="Review this patch",
+    title="Expose the patch",
     solutions=solutions,
     defines="chunks",
     cases=trials.review_cases,

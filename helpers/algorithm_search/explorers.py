@@ -100,7 +100,7 @@ def unrolling() -> Explorer:
 
     return Explorer(
         picture,
-        window=Slider("Window", range(1, 13), 1),
+        window=Slider("Window", range(1, 7), 1),
         kernel=Slider("Kernel", range(2, 4), 3),
         stride=Slider("Stride", range(1, 3), 1),
         channels=Slider("Channels", range(1, 3), 1),
@@ -122,7 +122,7 @@ def limit(find: libraries.Find = libraries.find) -> Explorer:
         tones |= {r.algorithm: "blue" if i else "good" for i, r in enumerate(results)}
         words = {"empty": "{} (no room)", "blue": "{}", "good": "{} (wins)"}
         # Axes that hold still while the limit moves.
-        scales = Scale([10]), Scale([1.1 * clock(each, layer) for each in able])
+        scales = Scale([11]), Scale([1.1 * clock(each, layer) for each in able])
         frame = Frame(*scales, "scratch needed (MB)", "simulated time (ms)", (520, 190))
         body = limit_lines(frame, (available / MB, "available"), None)
         for each in able:
@@ -215,7 +215,7 @@ def short_key() -> Explorer:
             elif name != best:
                 finding, tone = f"right, but slower\nthan {best}", "focus"
             elif given > needed:
-                finding, tone = f"right, but it needs\nonly {needed / MB:.2f} MB", "focus"
+                finding, tone = f"right, but\n{(given - needed) / MB:.2f} MB go unused", "focus"
             else:
                 finding, tone = "right", "good"
             config = f"{'hit' if i else 'miss'}: {name}\nwith {given / MB:.2f} MB"
@@ -232,8 +232,10 @@ def short_key() -> Explorer:
 
     return Explorer(
         picture,
-        field=Choice("Drop from the key", list(others), "batch"),
-        ours_first=Choice("Our layer comes", {"first": True, "second": False}, False),
+        field=Choice("Drop from the key", list(others), "channels"),
+        ours_first=Choice(
+            "Order of the two calls", {"one way": False, "the other way": True}, False
+        ),
     )
 
 

@@ -31,7 +31,7 @@ def direct_and_gemm() -> Figure:
     views = [[x if i <= j < i + 2 else "" for j, x in enumerate(X)] for i in range(len(W))]
     direct = _steps(
         "direct",
-        _labelled("weight", W[:, None], "purple"),
+        _labelled("kernel", W[:, None], "purple"),
         "×",
         _labelled("the input, in place", views, lambda i, j: "blue" if views[i][j] else "empty"),
         "=",
@@ -88,18 +88,20 @@ def fft_and_winograd() -> Figure:
         "→",
         draw.grid(y[:, None], rows=[f"{each.removeprefix('+ ')} =" for each in sums], tone="good"),
     )
-    key = draw.legend({"focus": "scratch", "empty": "thrown away"})
+    key = draw.legend(
+        {"focus": "scratch", "empty": "windows that wrap around the end: thrown away"}
+    )
     return Figure(
         draw.column(fft, winograd, key, gap=18),
         f"Both change the operands, multiply in pairs, and change back to {back[:2].tolist()}. "
-        f"Winograd multiplies {len(data)} pairs where direct multiplied {2 * len(W)}.",
+        f"Winograd multiplies {len(data)} pairs for direct's {2 * len(W)}; in 2D, 16 for 36.",
     )
 
 
 def network(refused: Collection[str]) -> Figure:
     """The scratch of each layer in the 3D network, with the named layers marked."""
     names = {
-        name: f"{name}: {p.size[0]}³, {p.channels} channels in, {p.filters} out"
+        name: f"{name}: {p.size[0]}³, channels {p.channels} → {p.filters}"
         for name, p in NETWORK.items()
     }
     sizes = {name: ALGORITHMS["gemm"].scratch_size(p) / GIB for name, p in NETWORK.items()}
@@ -130,8 +132,8 @@ def two_calls(tf: ConvOps, layer: ConvParameters) -> Figure:
         elif event.step in ("miss", "hit"):
             during = "call 1, a miss" if event.step == "miss" else "call 2, a hit"
         elif event.step in ("time", "run"):
-            when = during if event.step == "run" else "search"
-            steps.append(f"{when}:\n{event.step} {event.algorithm}")
+            what = "real run of" if event.step == "run" else "retry" if held[1:] else "Find times"
+            steps.append(f"{what} {event.algorithm}\n{during}")
         if event.step in ("store", "run"):  # the allocator goes, and its buffers with it
             low, now = 0.0, len(steps) - 1
             for first, size in held:
@@ -139,10 +141,10 @@ def two_calls(tf: ConvOps, layer: ConvParameters) -> Figure:
                 blocks.append(draw.Block(f"{size / MB:.1f} MB", first, now, place, tone))
                 low = place[1]
             if event.step == "run" and event.size < needed:
-                blocks.append(draw.Block("missing", now, now, (low, needed / MB), "bad"))
+                blocks.append(draw.Block("not given", now, now, (low, needed / MB), "bad"))
             held = []
     return Figure(
-        draw.timeline(blocks, steps, y_label="scratch held (MB)", height=150, min_step=92),
+        draw.timeline(blocks, steps, y_label="scratch (MB)", height=150, min_step=92),
         f"The search chooses {algorithm}, which needs {needed:,} bytes. Real runs get {given:,}.",
     )
 
@@ -167,10 +169,25 @@ def against_the_source() -> Shown:
     gemm, fft = ALGORITHMS["gemm"].scratch_size, ALGORITHMS["fft"].scratch_size
     planes = max(16 * 16 + 32 * 16 + 128, 16 * 32 + 64)
     rows = [
-        ("GEMM, our layer", "4 × 16 × 5² × 28²", 4 * 16 * 5**2 * 28**2, gemm(example())),
-        ("GEMM, the 3D layer", "4 × 32 × 3³ × 112³", 4 * 32 * 3**3 * 112**3, gemm(NETWORK["last"])),
+        (
+            "GEMM, our layer",
+            "4 bytes × 16 channels × 5² × 28²",
+            4 * 16 * 5**2 * 28**2,
+            gemm(example()),
+        ),
+        (
+            "GEMM, the 3D layer",
+            "4 bytes × 32 channels × 3³ × 112³",
+            4 * 32 * 3**3 * 112**3,
+            gemm(NETWORK["last"]),
+        ),
         *(
-            (f"FFT, {n}x{n}", f"16 × {t} × {planes}", 16 * t * planes, fft(example(size=(n, n))))
+            (
+                f"FFT, {n}x{n} images",
+                f"16 bytes × {t} frequencies × {planes} planes",
+                16 * t * planes,
+                fft(example(size=(n, n))),
+            )
             for n, t in [(7, 84), (14, 180), (28, 544)]
         ),
         ("Default limit", "2³²", 2**32, Rocm().limit),
@@ -188,10 +205,10 @@ def timings(tf: ConvOps, layer: ConvParameters) -> Figure:
     measured = {event.algorithm: event.ms for event in found}
     simulated = {name: CostModel()(ALGORITHMS[name], layer) for name in measured}
     charts, winners = [], []
-    for title, times in [("The cost model", simulated), ("NumPy on this machine", measured)]:
+    for title, times in [("Our invented device", simulated), ("NumPy on this machine", measured)]:
         winners.append(min(times, key=times.__getitem__))
         tones = {name: "good" if name == winners[-1] else "blue" for name in times}
         charts.append(draw.bars(times, title, unit="ms", tone=tones, length=200))
     return Figure(
-        draw.row(*charts), "The cost model chooses {}. This machine chose {}.".format(*winners)
+        draw.row(*charts), "The invented device chooses {}. This machine chose {}.".format(*winners)
     )

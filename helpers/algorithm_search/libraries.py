@@ -57,7 +57,7 @@ class Library:
             )
         if call.direction == "forward":
             x, w = call.operands
-            return algorithm.run(layer, x, w, scratch).reshape(layer.shapes[2])
+            return algorithm.compute(layer, x, w, scratch)
         # Going backward, all algorithms share one arithmetic. Only their claims differ.
         if len(scratch) < (needed := algorithm.scratch_size(layer)):
             raise MemoryFault(

@@ -41,6 +41,10 @@ IM2COL_SIZE = [
         "That is right in 2D, but this layer has a third axis. `math.prod` takes any number.",
     ),
     Mistake(
+        lambda p: im2col_size(p) // prod(p.kernel) * p.kernel[0] ** len(p.kernel),
+        "A kernel need not be square. Multiply all the entries of `layer.kernel`.",
+    ),
+    Mistake(
         lambda p: im2col_size(p) // p.itemsize * 4,
         "Not every layer is float32. Use `layer.itemsize` in place of 4.",
     ),
@@ -73,6 +77,14 @@ TOO_BIG = [
         lambda layers, limit: solutions.too_big(layers, limit)[:1],
         "You stop at the first layer that is too big. There may be more.",
     ),
+    Mistake(
+        lambda layers, limit: solutions.too_big(layers, 2**32),
+        "You find nothing too big. Compare with the argument `limit`, which is small here.",
+    ),
+    Mistake(
+        lambda layers, limit: [n for n, p in layers.items() if p.batch * im2col_size(p) > limit],
+        "One buffer serves the whole batch, an image at a time, so the batch does not count.",
+    ),
 ]
 
 
@@ -86,6 +98,11 @@ def fitting(rule: Callable[[int, int], bool]) -> Callable[..., list[ProfileResul
 
 def unsorted(layer: ConvParameters, candidates: Any, available: int, time: Any) -> Any:
     return [r for each in candidates for r in solutions.find(layer, [each], available, time)]
+
+
+def sizes_for_times(*args: Any) -> Any:
+    swapped: list[Any] = [(name, size, ms) for name, ms, size in unsorted(*args)]
+    return sorted(map(ProfileResult._make, swapped), key=lambda result: result.elapsed_ms)
 
 
 FIND = [
@@ -117,6 +134,17 @@ FIND = [
         lambda *args: [r._replace(scratch_size=0) for r in solutions.find(*args)],
         "Your results leave `scratch_size` at its default of 0. It is the third field.",
     ),
+    Mistake(
+        sizes_for_times,
+        "The time and the size have changed places. The order is name, milliseconds, bytes.",
+    ),
+    Mistake(
+        lambda layer, candidates, available, time: [
+            solutions.find(layer, candidates, available, time) for _ in range(2)
+        ][0],
+        "You time a candidate twice. Each timing is a whole run, and two need not agree. Keep "
+        "the first, and sort by that.",
+    ),
 ]
 
 
@@ -133,7 +161,18 @@ class ZeroByDefault(Config):
         super().__init__(scratch_size=scratch_size, **fields)
 
 
+class AnyField(Config):
+    def __eq__(self, other: Any) -> bool:
+        return any(value == getattr(other, name) for name, value in vars(self).items())
+
+
 CONFIG = [
+    Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
+    Mistake(
+        comparing(lambda c: list(map(id, vars(c).values()))),
+        "Equal configs come out unequal. Compare the fields with `==`: `is` asks whether two "
+        "things are the very same object.",
+    ),
     Mistake(
         comparing(lambda c: (c.algorithm, c.algorithm_no_scratch)),
         "The size is stored but not compared, so two different decisions count as the same one.",
@@ -144,7 +183,7 @@ CONFIG = [
     ),
     Mistake(
         comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, c.scratch_size or 0)),
-        "Your `__eq__` treats an unset size as 0. One means 'not known', the other 'needs none'.",
+        "Your class treats unset and 0 alike. One means 'not known', the other 'needs none'.",
     ),
     Mistake(
         ZeroByDefault,
@@ -183,6 +222,11 @@ class SizeUnset(Fixed):
         return AlgorithmConfig(best.algorithm)
 
 
+class ZeroMeansUnset(Fixed):
+    def scratch_size(self, call: Any, config: Any) -> int:
+        return config.scratch_size or self.library.get_workspace_size(call)
+
+
 class KeepsTheTime(Fixed):
     def remember(self, best: ProfileResult) -> Any:
         return best
@@ -198,6 +242,11 @@ FIXED = [
         SizeUnset,
         "The size comes back as `None`. It is the config's third field, so pass it by name: "
         "`scratch_size=...`. Then return it from `scratch_size`.",
+    ),
+    Mistake(
+        ZeroMeansUnset,
+        "A winner that needs no scratch gets the worst case. A stored 0 is a real answer, though "
+        "`or` and `if` take it for a missing one.",
     ),
     Mistake(
         OnSelf,
@@ -227,6 +276,11 @@ STRIDES = [
         [1, 2],
         "That does fail, but in another way: FFT wins at stride 1, and then declines the other "
         "stride. For a `MemoryFault`, GEMM has to win the search.",
+    ),
+    Mistake(
+        [8, 7],
+        "Those strides give the same number of windows, so they need the same scratch. Choose "
+        "two that are further apart.",
     ),
     Mistake(
         [2, 3],
@@ -266,7 +320,29 @@ def stores_the_challenger(entry: Entry | None, config: Any) -> Entry | None:
     return after and after._replace(config=config)
 
 
+def by_identity(entry: Entry | None, config: Any) -> Entry | None:
+    return solutions.vote(entry, object() if entry else config)
+
+
+def never_counts(entry: Entry | None, config: Any) -> Entry | None:
+    after = solutions.vote(entry, config)
+    return after._replace(searches=entry.searches) if entry and after else after
+
+
+def in_place(entry: Any, config: Any) -> Entry | None:
+    if entry:
+        entry.searches += 1
+    return solutions.vote(entry, config)
+
+
 VOTE = [
+    Mistake(in_place, "An `Entry` cannot be changed. Return a new one."),
+    Mistake(
+        by_identity,
+        "An equal config lowers your score. Each search makes a new object, so compare with `==`, "
+        "and not with `is`.",
+    ),
+    Mistake(never_counts, "Every search adds 1 to `searches`, whichever config it chose."),
     Mistake(
         unless_erased(lambda entry, config: Entry(entry.config, 0, entry.searches + 1)),
         "At a score of 0 the entry is erased, so return `None`.",

@@ -193,7 +193,7 @@ class RocmBefore(RocmOps):
         return AlgorithmConfigBefore(best.algorithm)
 
     def scratch_size(self, call: Call, config: Any) -> int:
-        return 0  # the C++ never assigned this variable; 0 stands for whatever it held
+        return 0  # the config has no size to give
 
 
 class Rocm(RocmOps):

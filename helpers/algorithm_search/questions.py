@@ -9,7 +9,7 @@ fastest = Question(
         "Direct, because it copies nothing": "It saves the copying, but does all 160 million "
         "multiplications, and does them slowly.",
         "GEMM, because matrix products are fast": "It beats direct. But it too does all 160 "
-        "million multiplications, and another algorithm does not.",
+        "million multiplications, and FFT, whose cost hardly grows with the kernel, does not.",
         "FFT, because the kernel is large": "Its cost barely depends on the kernel's size, and "
         "each transformed kernel serves all 16 images.",
         "Winograd, because it saves multiplications": "It would, but our Winograd takes only "
@@ -22,7 +22,7 @@ hungriest = Question(
     "Now give that layer a single image, which takes 0.05 MB. Which needs the most scratch?",
     {
         "GEMM, for its copies of the windows": "Those take 1.25 MB, which is 25 times the image. "
-        "Another algorithm needs more still.",
+        "But FFT pads each of the 512 small kernels to the size of an image, and needs 5.7 MB.",
         "FFT, for its frequencies": "Each of the 512 small kernels becomes as large as a padded "
         "image, however few images there are. In all, 5.7 MB.",
         "None needs more than the image takes": "Scratch is often far larger than the data. Here "
@@ -74,11 +74,26 @@ memory_shrinks = Question(
     "2 MB are free. What does the next call do?",
     {
         "Both search again, and choose GEMM": "Free memory is not in the key, so this is a hit.",
-        "Both fail": "One of the two stored a second choice, for this very case.",
-        "Both run direct instead": "That takes a stored second choice. On ROCm, TensorFlow asks "
+        "ROCm runs direct, and CUDA fails": "One of them did store a second choice. Look back at "
+        "the fields of the config.",
+        "Both fall back on direct": "That takes a stored second choice. On ROCm, TensorFlow asks "
         "Find for one result only.",
         "CUDA runs direct, and ROCm fails": "CUDA falls back on `algorithm_no_scratch`, which "
         "ROCm never fills in.",
     },
     answer="CUDA runs direct, and ROCm fails",
+)
+
+shared_cache = Question(
+    "Suppose that the three directions shared one cache, and FFT wins going forward. What could "
+    "go wrong?",
+    {
+        "A direction gets a winner that cannot do its work": "The directions are different "
+        "computations, with different candidates.",
+        "Nothing: equal shapes mean equal work": "The shapes are equal, but the candidates need "
+        "not be. The direction is an input to the search, so it has to be part of the key.",
+        "The gradients come back as the forward output": "The cache holds configs, and never "
+        "outputs. Each call still does its own arithmetic.",
+    },
+    answer="A direction gets a winner that cannot do its work",
 )

@@ -66,10 +66,10 @@ def too_big_cases() -> Iterator[Scenario]:
     for names, limit in [("ab", 500), ("ab", 648), ("ab", 647), ("abc", 700), ("abc", 200)]:
         layers = {name: known[name] for name in names}
         needs = [
-            f"{name!r} needs {ALGORITHMS['gemm'].scratch_size(layer)} bytes"
+            f"{name!r} (batch {layer.batch}) needs {ALGORITHMS['gemm'].scratch_size(layer)} bytes"
             for name, layer in layers.items()
         ]
-        label = f"{', '.join(needs)}; limit = {limit}"
+        label = "\n".join([*needs, f"limit = {limit}"])
         yield Scenario(label, partial(run, layers=layers, limit=limit))
 
 
@@ -78,11 +78,19 @@ def find_cases() -> Iterator[Scenario]:
     needs = {name: algorithm.scratch_size(layer) for name, algorithm in ALGORITHMS.items()}
 
     def run(find: Any, times: dict[str, float], available: int) -> Any:
+        timed: set[str] = set()
+
         def time(algorithm: Algorithm) -> float:
             if not isinstance(algorithm, Algorithm):
                 raise NotYet("`time` takes one of the candidates itself, and not its name.")
             if needs[algorithm.name] > available:
                 raise NotYet(f"You timed {algorithm.name}, which does not fit.")
+            if algorithm.name in timed:
+                raise NotYet(
+                    f"You timed {algorithm.name} twice. Each timing is a whole run, and two need "
+                    "not agree. Keep the first, and sort by that."
+                )
+            timed.add(algorithm.name)
             return times[algorithm.name]
 
         results = find(layer, [ALGORITHMS[name] for name in times], available, time)
@@ -91,7 +99,7 @@ def find_cases() -> Iterator[Scenario]:
         ):
             raise NotYet("Return a list of `ProfileResult`s, or an empty list if nothing fits.")
         if not all(isinstance(result.algorithm, str) for result in results):
-            raise NotYet("A `ProfileResult` holds the algorithm's name: `algorithm.name`.")
+            raise NotYet("A `ProfileResult` begins with the candidate's `.name`, a string.")
         return [tuple(result) for result in results]
 
     plans = [
@@ -122,7 +130,10 @@ def config_cases() -> Iterator[Scenario]:
         return [config.algorithm, config.algorithm_no_scratch, config.scratch_size]
 
     def equal(cls: Any, a: dict[str, Any], b: dict[str, Any]) -> Any:
-        return made(cls, a) == made(cls, b)
+        verdict = made(cls, a) == made(cls, b)
+        if isinstance(verdict, tuple):
+            raise NotYet("`__eq__` should give one `True` or `False`. Join the tests with `and`.")
+        return verdict
 
     gemm: dict[str, Any] = {"algorithm": "gemm"}
     sized = gemm | {"scratch_size": 648}
@@ -198,12 +209,13 @@ def key_without(field: str) -> Rocm:
 
 def strides_cases() -> Iterator[Scenario]:
     def run(strides: Any) -> Seen:
+        strides = strides.tolist() if isinstance(strides, np.ndarray) else strides
         if not isinstance(strides, list | tuple) or not 0 < len(strides) <= 20:
             raise NotYet("`strides` should be a short list of strides, such as `[4, 4]`.")
         if not all(isinstance(s, int | np.integer) and 1 <= s <= 100 for s in strides):
             raise NotYet("Each stride should be a whole number from 1 to 100.")
         tf, story = key_without("stride"), []
-        seen = "only one stride" if len(set(strides)) == 1 else "enough scratch every time"
+        seen = "only one stride" if len(set(strides)) == 1 else "equal sizes every time"
         for stride in strides:
             name, given, needed = forecast(tf, example(stride=int(stride)))
             need = "cannot do this stride" if needed is None else f"needs {needed:,}"
@@ -211,6 +223,8 @@ def strides_cases() -> Iterator[Scenario]:
             if needed is None or needed > given:
                 seen = "a NotApplicable error" if needed is None else "a MemoryFault error"
                 break
+            if needed < given:
+                seen = "scratch to spare"
         return Seen(seen, "\n".join(story))
 
     yield Scenario("", run)

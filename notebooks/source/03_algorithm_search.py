@@ -23,7 +23,8 @@ for kernel in (3, 5):
 # - write the search that picks an algorithm, and the record that remembers it;
 # - spot a cache that keeps only part of a decision.
 #
-# You need no GPU. The model is our own, in NumPy, and nothing in the lesson was measured on one.
+# In **our reading**, the NaN is a bug that the pull request headed off, and not one that shipped. You
+# need no GPU: the model is our own, in NumPy, and nothing here was measured on one.
 
 # %%
 import numpy as np
@@ -33,7 +34,7 @@ from helpers.algorithm_search import exercises as ex, explorers, figures, questi
 from helpers.kit import diff, progress, source, table
 
 # %% [markdown]
-# ## Part 1. Four ways to convolve (9 minutes)
+# ## Part 1. Four ways to convolve (11 minutes)
 #
 # A GPU library holds several algorithms for the same convolution. Here are four, each sliding the
 # kernel `[1, 2, 5]` along `[3, 1, 4, 6]`. Some need **scratch**, also called workspace: extra memory
@@ -47,11 +48,12 @@ from helpers.kit import diff, progress, source, table
 figures.direct_and_gemm()
 
 # %% [markdown]
-# The other two save multiplications by changing the operands first. **FFT**, the fast Fourier
-# transform, turns both into frequencies, where convolving is one multiplication per frequency,
-# whatever the kernel's size. **Winograd** uses a fixed recipe of sums. On an image it needs 16
-# multiplications where direct needs 36, but ours suits only 3x3 kernels. Here, both need stride 1.
-# You do not have to follow their arithmetic, only its shape.
+# The other two save multiplications, and here both need stride 1. You need not follow their sums.
+#
+# **FFT**, the fast Fourier transform, pads every kernel to the size of the input and turns both into
+# frequencies, all kept in scratch. Convolving is then one multiplication per frequency.
+# **Winograd**, for 3x3 kernels, applies a fixed recipe to a few values at a time. A GPU can hold
+# those few inside its cores, so it needs no scratch.
 
 # %%
 figures.fft_and_winograd()
@@ -85,13 +87,14 @@ questions.fastest
 questions.hungriest
 
 # %% [markdown]
-# Check both answers here. Then find a layer on which each of the four wins.
+# Check the first answer here, and set the batch to 1 for the second. Who wins now? And with a 3x3
+# kernel?
 
 # %%
 explorers.race()
 
 # %% [markdown]
-# ## Part 2. How much scratch? (8 minutes)
+# ## Part 2. How much scratch? (7 minutes)
 #
 # No algorithm wins everywhere, and the quick ones can be hungry. An algorithm does not allocate its
 # own scratch. The framework lends it a **buffer**, a block of bytes, and so has to know the size in
@@ -132,7 +135,7 @@ im2col_size(example())
 # %% [markdown]
 # TensorFlow sets a **limit** on scratch, and refuses any single request for more. By default it is
 # 4 GiB, or 2³² bytes. Our layer is nowhere near it. But `NETWORK` holds the seven layers of a small
-# network for 3D scans, where each window has 27 values per channel.
+# network for 3D scans. In 3D, AMD's library had only GEMM, so there is nothing to fall back on.
 #
 # ### Exercise 2. Which layer will not run?
 #
@@ -157,11 +160,11 @@ from helpers.algorithm_search import NETWORK
 figures.network(ex.too_big.use()(NETWORK, 2**32))
 
 # %% [markdown]
-# The culprit has only two filters, and its input takes 0.17 GiB. In 2019, AMD's library had no other
-# algorithm for 3D, and a real benchmark that wanted 5 GB could not be run
+# The culprit has only two filters, and its input takes 0.17 GiB. But a 3x3x3 kernel copies each
+# value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
 # ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
 #
-# ## Part 3. The search (10 minutes)
+# ## Part 3. The search (9 minutes)
 #
 # Real devices follow no tidy formula, so the way to choose is to try. AMD's library, **MIOpen**, has
 # a function for that, called **Find**. You hand it a buffer. It times each **candidate**, meaning
@@ -170,8 +173,8 @@ figures.network(ex.too_big.use()(NETWORK, 2**32))
 # ### Exercise 3. Write Find
 #
 # A candidate has a `.name` and a method `.scratch_size(layer)`. `time(candidate)` runs it and gives
-# the milliseconds. Return one `ProfileResult(algorithm, elapsed_ms, scratch_size)` for each
-# candidate that fits, fastest first. (About 6 lines.)
+# the milliseconds. Time each candidate that fits, once. Return a list of
+# `ProfileResult(algorithm, elapsed_ms, scratch_size)`, fastest first. (About 6 lines.)
 
 # %%
 from helpers.algorithm_search import ProfileResult
@@ -189,14 +192,14 @@ def find(layer, candidates, available, time):
 ex.find.check(find)
 
 # %% [markdown]
-# Now your Find picks the winner: the lowest point to the left of the dashed line. Drag the memory
-# down to 0, and count the changes of winner. Then do the same with the 3D layer.
+# Now your Find picks the winner: the lowest point that is not beyond the dashed line. Drag the
+# memory down to 0, and count the changes of winner. Then try the 3D layer, with GEMM alone.
 
 # %%
 explorers.limit(ex.find.use())
 
 # %% [markdown]
-# Less memory means a slower winner, and in 3D, none at all.
+# Less memory means a slower winner, and in 3D it means no winner.
 #
 # How large a buffer should TensorFlow hand to Find? MIOpen answers one question about sizes,
 # `get_workspace_size`. It takes no algorithm, and gives the **worst case**: the most that any
@@ -216,28 +219,30 @@ algorithm
 # %% [markdown]
 # The search gets the worst case or nothing, so a limit between two needs shuts out both.
 #
-# ## Part 4. Remember the winner (9 minutes)
+# ## Part 4. Remember the winner (10 minutes)
 #
 # A search runs every candidate, so it is too slow to repeat. TensorFlow keeps the result in a cache.
 # The **key** is the layer's shapes and settings, and the stored value is called a **config**. A
 # **miss** searches, and stores a config. A **hit** finds one waiting. Either way, the real run that
 # follows has only the config to go on.
 #
-# Here is the class from the first cell. `remember` turns the best result of Find into a config.
-# `scratch_size` says how many bytes the real run gets, for the convolution described by `call`.
+# Here is the class from the first cell, which inherits all of that. `remember` turns the best result of
+# Find into a config. `scratch_size` says how many bytes the real run gets, for the convolution
+# described by `call`.
 
 # %%
 source(RocmBefore)
 
 # %% [markdown]
-# Follow the memory through two calls on our layer. The search holds the worst case throughout. At
-# its end, it takes a second buffer of the winner's own size, for one more timed run.
+# Follow the memory through two calls on our layer. Find works in a buffer of the worst-case size.
+# TensorFlow then retries the winner in a second buffer, of the size that Find reported. So at that
+# moment it knows the right size, and the winner works.
 
 # %%
 figures.two_calls(RocmBefore(library=library), example())
 
 # %% [markdown]
-# There is the bug. FFT won with 7.8 MB in hand, and the config kept only its name. What happens next
+# There is the bug. One step later, the config has kept only the name. What happens next
 # depends on the winner. `outcome` runs a layer, and compares the result with `conv`.
 
 # %%
@@ -280,12 +285,13 @@ explorers.repairs()
 # Assuming 0 is wrong. Searching again defeats the cache. The worst case wastes memory, and can be
 # refused even when the winner needs none.
 #
-# ## Part 5. The fix (7 minutes)
+# ## Part 5. The fix (6 minutes)
 #
-# So the config has to carry the size. It has two fields so far. The second,
-# `algorithm_no_scratch`, is filled in only on CUDA: it names the fastest algorithm that needs no
-# scratch. Configs also get compared, because the cache can be set to wait until several searches
-# agree.
+# So the config has to carry the size. Besides the winner, it has one field that we have not used:
+# `algorithm_no_scratch`, where CUDA keeps a second choice for when memory is short.
+#
+# It also has an `__eq__`. Timings are noisy, so the cache can be set to wait until several searches
+# give equal configs.
 #
 # ### Exercise 4. A config with a size
 #
@@ -342,11 +348,11 @@ tf = Fixed(library=library)
 table(["Layer", "Outcome"], [(name, outcome(tf, each)) for name, each in layers.items()])
 
 # %% [markdown]
-# ## Part 6. What the key holds, and what it does not (9 minutes)
+# ## Part 6. What the key holds, and what it does not (10 minutes)
 #
 # The config is now complete. But as in [lesson 1](01_caching_pitfalls.ipynb), a stored value is right
-# only while everything it came from is unchanged. Suppose that someone tidies the stride out of
-# the key.
+# only while everything it came from is unchanged. The inherited method `key` returns the whole
+# layer. Suppose that someone tidies it, and returns a copy with the stride blanked out.
 
 
 # %%
@@ -370,15 +376,7 @@ strides = ...
 ex.strides.check(strides)
 
 # %% [markdown]
-# A crash is only one of the ways in which a short key can hurt. Drop other fields, in both orders,
-# and look for the harm that no test of the output would catch.
-
-# %%
-explorers.short_key()
-
-# %% [markdown]
-# So the key needs every field. The operator in [lesson 2](02_group_conv.ipynb) remembers one shape
-# at a time, and TensorFlow remembers every shape that it has met. Even so, a full key has a price.
+# So the key needs every field, and that has a price too.
 
 # %%
 questions.new_sizes
@@ -391,8 +389,8 @@ figures.running_time(
 )
 
 # %% [markdown]
-# Padding does more arithmetic, and still finishes far sooner, because it leaves only four keys. A
-# PyTorch user with random image sizes reported this kind of slowdown
+# The padded images take more arithmetic, and still finish far sooner, because they make only four
+# keys. A PyTorch user with random image sizes reported this kind of slowdown
 # ([pytorch/pytorch #2759](https://github.com/pytorch/pytorch/issues/2759)).
 #
 # One thing that the search depended on is not in the key at all: how much memory was free.
@@ -415,7 +413,7 @@ table(["Platform", "Free memory", "Outcome"], rows)
 # [earlier thread](https://github.com/tensorflow/tensorflow/pull/20708), a MIOpen developer says that
 # some convolutions have no algorithm that works without scratch. You met one in 3D.
 #
-# ## Part 7. The change (3 minutes)
+# ## Part 7. The change (2 minutes)
 #
 # The pull request made your fix. Here it is in our model, where `@dataclass` writes the `__eq__`.
 
@@ -426,22 +424,10 @@ display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
 
 # %% [markdown]
 # The real change, by whchung, was merged on 27 June 2019 as `5d9766b`. It added 164 lines to 12 files
-# and removed 44. Its description says that MIOpen does its own search and returns a scratch size,
+# and removed 44, giving six convolution routines a ROCm branch. Its description says
+# that MIOpen does its own search and returns a scratch size,
 # which the config must therefore track. A reviewer asked how CUDA differs, and was told of the
 # question that only cuDNN could answer.
-#
-# Training needs three convolutions for each layer, called **directions**: for the output, for the
-# input's gradient and for the filters' gradient. The ROCm search went into six places, three in 2D
-# and three in 3D, each with a cache of its own. The directions have the same key, so why not share?
-
-# %%
-tf = Rocm()
-directions = ["forward", "backward_data", "backward_filter"]
-table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for d in directions])
-
-# %% [markdown]
-# MIOpen's FFT cannot compute the filters' gradient, so a shared cache would hand that call a winner
-# that does not apply.
 #
 # What happened next? 3D did not yet work at the merge commit: the code beneath still aborted on it,
 # until a later commit, `1e24623`. And on 8 July, MIOpen 2.0 added a way to ask for one algorithm's
@@ -450,8 +436,9 @@ table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for
 # ## Part 8. Against the real thing (2 minutes)
 #
 # We have no GPU recordings. What we can do is compare the model with formulas and constants that we
-# read in the source of TensorFlow and of MIOpen 1.8.1. The FFT's 84, 180 and 544 are constants there.
-# Our FFT counts its frequencies, and arrives at the same numbers.
+# read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one image
+# or filter: our layer has 768, and MIOpen adds 128. It has a constant for each image size, and our
+# count of the frequencies gives the same three.
 
 # %%
 figures.against_the_source()
@@ -460,14 +447,14 @@ figures.against_the_source()
 # Our model simplifies in these ways:
 #
 # - **The failure is our reading.** Before the pull request these convolutions had no ROCm path, so we
-#   do not claim that any user met the NaN. The size was an unassigned variable, and we use 0 for it.
+#   do not claim that any user met the NaN. The code beneath left the size unassigned; we use 0.
 # - **Times are invented**, and real rankings differ. Real algorithms also suit other layers than
 #   ours: MIOpen's FFT took only 5x5 kernels, on four image sizes.
 # - **Scratch sizes are MIOpen's**, on both platforms. NumPy needs temporary arrays besides, even for
 #   Winograd. The two gradients claim scratch, but use one piece of arithmetic whatever wins.
 # - **We raise errors** where a GPU would write out of bounds, or TensorFlow would abort.
 #
-# ## Part 9. Review this patch (4 minutes)
+# ## Part 9. Review this patch (5 minutes)
 #
 # A dashboard reads timing logs, which arrive in chunks of lines. Only the very first line is a
 # header. The old reader searches that header again for every chunk, and a colleague's patch
@@ -502,14 +489,41 @@ ex.review.check(chunks)
 # 4. What did the search depend on that is not in the key? What happens when that changes?
 # 5. Does a test use the stored value, with a winner that needs the dropped part?
 #
-# You start this search when you set `torch.backends.cudnn.benchmark = True`, which is why the first
-# step is then slow. PyTorch's MIOpen code made the same choice as you: it keeps the sizes, in
-# `fwd_wssizes`, beside the algorithms.
+# PyTorch runs the same kind of search when you set `torch.backends.cudnn.benchmark = True`, which is
+# why the first step is then slow. Its MIOpen code made the same choice as you: it keeps the sizes, in
+# `fwd_wssizes`, beside the algorithms. [Lesson 2](02_group_conv.ipynb) shows what happens when a
+# search is not repeated for a new shape.
 
 # %%
 progress(ex)
 
 # %% [markdown]
+# ## Optional: more about keys (6 minutes)
+#
+# A crash is only one of the ways in which a short key can hurt. Here two layers differ in one field,
+# which the key has lost. Try each field in both orders, and look for the harm that no test of the
+# output would catch.
+
+# %%
+explorers.short_key()
+
+# %% [markdown]
+# Training needs three convolutions for each layer, called **directions**: for the output, for the
+# input's gradient and for the filters' gradient. All three have the same key. Yet the pull request's
+# search went into six places, three in 2D and three in 3D, each with a cache of its own.
+
+# %%
+questions.shared_cache
+
+# %%
+tf = Rocm()
+directions = ["forward", "backward_data", "backward_filter"]
+table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for d in directions])
+
+# %% [markdown]
+# MIOpen's FFT cannot compute the filters' gradient. Separate caches are a way to put the direction
+# in the key.
+#
 # ## Optional: on your machine (3 minutes)
 #
 # The clock is an argument, so the same search can time real NumPy on your processor. Run this a few
@@ -533,7 +547,7 @@ figures.timings(timed, example())
 #
 # An `Entry` has `.config`, `.score` and `.searches`. With no entry, a search makes one, with score 1
 # and 1 search. Otherwise it adds 1 to the searches, and moves the score up by 1 if it chose an equal
-# config, or down by 1 if not. At a score of 0 there is no entry any more. (About 6 lines.)
+# config, or down by 1 if not. Return a new `Entry`, or `None` once the score is 0. (About 6 lines.)
 
 # %%
 from helpers.algorithm_search import Entry

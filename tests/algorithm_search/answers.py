@@ -30,8 +30,9 @@ def as_a_set(layers, limit):
 
 
 def sorts_first(layer, candidates, available, time):
-    fit = sorted((a for a in candidates if not a.scratch_size(layer) > available), key=time)
-    return [ProfileResult(a.name, time(a), a.scratch_size(layer)) for a in fit]
+    times = {a: time(a) for a in candidates if not a.scratch_size(layer) > available}
+    fit = sorted(times, key=times.get)
+    return [ProfileResult(a.name, times[a], a.scratch_size(layer)) for a in fit]
 
 
 def sorts_in_place(layer, candidates, available, time):
@@ -97,7 +98,7 @@ RIGHT = {
     "find": [sorts_first, sorts_in_place],
     "config": [Generated, ByVars],
     "fixed": [OwnConfig, WithoutTheTime],
-    "strides": [[3, 2], (4, 5, 1)],
+    "strides": [[3, 2], (4, 5, 1), np.array([4, 3])],
     "review": [
         [["host,time_s", "a,0.25"], ["b,0.5", "c,1"]],
         (["time_s,host"], [], ["1e-3,a"]),

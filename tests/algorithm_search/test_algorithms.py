@@ -151,6 +151,12 @@ def test_conv_layer_names_a_bad_argument(change):
         conv_layer(**{"channels": 4, "size": (8, 8), "filters": 3, "kernel": 3} | change)
 
 
+def test_work_that_would_take_hours_is_refused():
+    x, w = np.broadcast_to(1.0, (1, 1, 2000, 2000)), np.broadcast_to(1.0, (1, 1, 1000, 1000))
+    with pytest.raises(ValueError, match="direct would do .* over the limit of 20,000,000,000"):
+        convolve(x, w, algorithm="direct")
+
+
 def test_the_limit_is_for_each_request_and_free_memory_is_for_all():
     allocator = ScratchAllocator(limit=100, free=250)
     assert [allocator.allocate(100).nbytes for _ in range(2)] == [100, 100]

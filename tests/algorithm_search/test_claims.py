@@ -41,6 +41,11 @@ def test_the_scratch_for_a_single_image():
     assert FFT.scratch_size(layer) > 100 * input_bytes(layer)
 
 
+def test_the_planes_of_our_layer():
+    x, w, _ = example().shapes
+    assert prod(x[:2]) + prod(w[:2]) == 768
+
+
 def test_the_culprit_has_a_small_input():
     assert round(input_bytes(NETWORK["last"]) / 2**30, 2) == 0.17
 
@@ -90,7 +95,7 @@ def test_a_forecast_without_arithmetic_matches_the_real_run(field, value, order)
     _, given, needed = forecast(tf, second)
     expected = "NotApplicable" if needed is None else "right"
     if needed and given < needed:
-        expected = ("WRONG", "MemoryFault")
+        expected = ("NaN", "MemoryFault")
     assert outcome(tf, second).startswith(expected) and tf.searches == 1
 
 
