@@ -42,7 +42,7 @@ wrong_axis = Question(
 
 break_even = Question(
     "`conv1` has 9 weights in each channel, at one byte each. Work out one channel's packed "
-    "indices plus its table. What is the largest width that still saves flash?",
+    "indices plus its table. Metadata aside, what is the largest width that saves flash?",
     {
         "7 bits": "Seven bits are fewer than eight, but each channel would also carry a table "
         "of 128 bytes.",

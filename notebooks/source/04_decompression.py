@@ -150,7 +150,7 @@ pack, unpack = ex.pack.use(), ex.unpack.use()
 
 weights = clustered.weights("dense1")[0]
 table, indices = np.unique(weights, return_inverse=True)
-packed = bytes(pack(indices.tolist(), 3))
+packed = bytes(list(pack(indices.tolist(), 3)))
 print(f"{weights.nbytes} bytes become {len(packed)}, plus a table of {table.nbytes}")
 print("nothing lost:", np.array_equal(table[list(unpack(packed, 256, 3))], weights))
 
