@@ -119,6 +119,7 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.ip=127.0.0.1",
         f"--LabApp.default_url=/lab/tree/{originals()[0].name}",
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",  # no news pop-up
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",

@@ -33,7 +33,9 @@ def learner_copy(original: Path, solved: bool = False) -> Notebook:
             cell.update(outputs=[], execution_count=None)
     if solved:
         for cell, exercise in exercise_cells(notebook):
-            cell["source"] = answered(text_of(cell), exercise).splitlines(keepends=True)
+            so_far = notebook["cells"][: notebook["cells"].index(cell) + 1]
+            code = answered(text_of(cell), exercise, imported(so_far))
+            cell["source"] = code.splitlines(keepends=True)
     return notebook
 
 
@@ -54,14 +56,21 @@ def exercise_cells(notebook: Notebook) -> list[tuple[dict[str, Any], "Exercise"]
     ]
 
 
-def answered(code: str, exercise: "Exercise") -> str:
+def imported(cells: list[dict[str, Any]]) -> set[str]:
+    """The names that these cells import."""
+    trees = [ast.parse(text_of(cell)) for cell in cells if cell["cell_type"] == "code"]
+    aliases = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.alias)]
+    return {alias.asname or alias.name for alias in aliases}
+
+
+def answered(code: str, exercise: "Exercise", known: set[str]) -> str:
     """A cell's code with the reference answer in place of the stub."""
     # Imported late: the kit brings in ipywidgets, which plain copying does not need.
     from helpers.kit.code import definition, find_definition, line_range
 
     lines = code.split("\n")
     stub = line_range(find_definition(ast.parse(code), exercise.defines))
-    lines[stub] = [definition(exercise.solutions, exercise.defines)]
+    lines[stub] = [definition(exercise.solutions, exercise.defines, known)]
     return "\n".join(lines)
 
 

@@ -21,9 +21,6 @@ from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 from helpers.algorithm_search.trials import forecast, key_without
 from helpers.conv.forward import windows
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
-from helpers.kit.draw.axes import Frame, Scale
-from helpers.kit.draw.charts import limit_lines
-from helpers.kit.draw.shapes import rect, text
 
 LIMITS = {f"{half / 2:g} MB": half * MB // 2 for half in range(21)}
 
@@ -95,7 +92,7 @@ def unrolling() -> Explorer:
         return Figure(
             draw.row(image, columns, gap=48),
             f"Window {chosen + 1} of {matrix.shape[1]} becomes column {chosen + 1}. The image has "
-            f"{x.size} values, and the matrix {len(matrix)} x {matrix.shape[1]} = {matrix.size}.",
+            f"{x.size} values, and the matrix {len(matrix)}×{matrix.shape[1]} = {matrix.size}.",
         )
 
     return Explorer(
@@ -110,7 +107,7 @@ def unrolling() -> Explorer:
 def limit(find: libraries.Find = libraries.find) -> Explorer:
     """Time against scratch, and what Find makes of each amount of memory."""
     layers = {
-        "our 5x5 layer": example(),
+        "our 5×5 layer": example(),
         "a small 3D layer": example(size=(16, 16, 16), kernel=3),
     }
 
@@ -121,16 +118,16 @@ def limit(find: libraries.Find = libraries.find) -> Explorer:
         tones = {each.name: "empty" for each in able}
         tones |= {r.algorithm: "blue" if i else "good" for i, r in enumerate(results)}
         words = {"empty": "{} (no room)", "blue": "{}", "good": "{} (wins)"}
-        # Axes that hold still while the limit moves.
-        scales = Scale([11]), Scale([1.1 * clock(each, layer) for each in able])
-        frame = Frame(*scales, "scratch needed (MB)", "simulated time (ms)", (520, 190))
-        body = limit_lines(frame, (available / MB, "available"), None)
-        for each in able:
-            x, y = frame.point(each.scratch_size(layer) / MB, clock(each, layer))
-            tone = tones[each.name]
-            body += rect(x - 6, y - 6, 12, 12, tone)
-            body += text(x + 12, y, words[tone].format(each.name), "start")
-        chart = frame.around(body)
+        labels = {key: words[tone].format(key) for key, tone in tones.items()}
+        points = {labels[a.name]: (a.scratch_size(layer) / MB, clock(a, layer)) for a in able}
+        chart = draw.scatter(
+            points,
+            x_label="scratch needed (MB)",
+            y_label="simulated time (ms)",
+            tone={labels[key]: tone for key, tone in tones.items()},
+            corner=(11, 1.1 * max(time for _, time in points.values())),
+            x_limit=(available / MB, "available"),
+        )
         finding = "nothing fits, so the layer cannot run"
         if results:
             finding = f"{results[0].algorithm} wins, in {results[0].elapsed_ms:.1f} ms"
@@ -139,7 +136,7 @@ def limit(find: libraries.Find = libraries.find) -> Explorer:
     return Explorer(
         picture,
         available=Slider("Available", LIMITS, 10 * MB),
-        name=Choice("Layer", list(layers), "our 5x5 layer"),
+        name=Choice("Layer", list(layers), "our 5×5 layer"),
     )
 
 

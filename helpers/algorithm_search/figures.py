@@ -9,8 +9,7 @@ from helpers.algorithm_search import ALGORITHMS, NETWORK, AutoTuneMap, CostModel
 from helpers.algorithm_search.algorithms import Winograd
 from helpers.algorithm_search.ops import ConvOps
 from helpers.algorithm_search.parameters import ConvParameters
-from helpers.kit import Figure, draw, table
-from helpers.kit.markup import Shown
+from helpers.kit import Figure, Shown, draw, table
 
 MB, GIB = 10**6, 2**30
 X, W = np.array([3, 1, 4, 6]), np.array([1, 2, 5])
@@ -183,7 +182,7 @@ def against_the_source() -> Shown:
         ),
         *(
             (
-                f"FFT, {n}x{n} images",
+                f"FFT, {n}×{n} images",
                 f"16 bytes × {t} frequencies × {planes} planes",
                 16 * t * planes,
                 fft(example(size=(n, n))),

@@ -3,7 +3,7 @@
 from helpers.kit import Question
 
 fastest = Question(
-    "Take the layer that failed: 16 images of 28x28, 16 channels, 32 filters of 5x5. Which "
+    "Take the layer that failed: 16 images of 28×28, 16 channels, 32 filters of 5×5. Which "
     "algorithm is fastest?",
     {
         "Direct, because it copies nothing": "It saves the copying, but does all 160 million "
@@ -13,7 +13,7 @@ fastest = Question(
         "FFT, because the kernel is large": "Its cost barely depends on the kernel's size, and "
         "each transformed kernel serves all 16 images.",
         "Winograd, because it saves multiplications": "It would, but our Winograd takes only "
-        "3x3 kernels. An algorithm has to apply before it can win.",
+        "3×3 kernels. An algorithm has to apply before it can win.",
     },
     answer="FFT, because the kernel is large",
 )
@@ -46,7 +46,7 @@ middling_limit = Question(
 )
 
 no_memory = Question(
-    "The 5x5 layer gives NaN. You set the scratch limit to 0, and run it in a new process. What "
+    "The 5×5 layer gives NaN. You set the scratch limit to 0, and run it in a new process. What "
     "happens?",
     {
         "NaN again": "That needs a winner that wants scratch. Which algorithms can Find time now?",
@@ -58,7 +58,7 @@ no_memory = Question(
 
 new_sizes = Question(
     "With the fix in, our layer takes 0.7 ms on a hit. Now every batch is cropped to a size not "
-    "seen before, close to 28x28. About how long does a call take?",
+    "seen before, close to 28×28. About how long does a call take?",
     {
         "The same: FFT still wins": "It does, but the cache cannot know: the size is in the key.",
         "Over 10 times as long": "Each call is a miss, and a search also runs the losers, which "

@@ -51,7 +51,7 @@ agrees = Exercise(
 
 full_key = Exercise(
     name="full_key",
-    title="Fix 1: a full key",
+    title="A full key",
     solutions=solutions,
     defines="KeyedConv1D",
     cases=trials.cache_cases,
@@ -67,7 +67,7 @@ full_key = Exercise(
 
 invalidate = Exercise(
     name="invalidate",
-    title="Fix 2: invalidate on assignment",
+    title="Invalidate on assignment",
     solutions=solutions,
     defines="WatchfulConv1D",
     cases=trials.cache_cases,
@@ -83,7 +83,7 @@ invalidate = Exercise(
 
 no_cache = Exercise(
     name="no_cache",
-    title="Fix 3: no cache",
+    title="No cache",
     solutions=solutions,
     defines="LiveConv1D",
     cases=trials.no_cache_cases,
@@ -115,7 +115,7 @@ bridge = Exercise(
 
 review = Exercise(
     name="review",
-    title="Review this patch",
+    title="Expose the patch",
     solutions=solutions,
     defines="prompts",
     cases=trials.review_cases,

@@ -172,7 +172,7 @@ def hit_rate() -> Explorer:
         )
         return Figure(
             chart,
-            f"With {sides} x {sides} possible sizes, the cache misses on {misses[-1]} of "
+            f"With {sides}×{sides} possible sizes, the cache misses on {misses[-1]} of "
             f"{len(sizes)} images.",
         )
 

@@ -6,8 +6,7 @@ from helpers.caching import VERSIONS, Conv1D, Edit, fresh, outcome, recordings
 from helpers.caching.histories import History, ramp
 from helpers.caching.ops import Convolution, pad, space_to_batch
 from helpers.caching.pictures import against
-from helpers.kit import Figure, draw, table
-from helpers.kit.markup import Shown
+from helpers.kit import Figure, Shown, draw, table
 
 
 def saved_and_loaded(layer: Conv1D) -> Figure:
@@ -83,7 +82,7 @@ def recorded_saving() -> Figure:
     }
     tones = dict(zip(values, ["blue", "blue", "focus"]))
     return Figure(
-        draw.bars(values, "Real Keras on a CPU: Conv2D on an 8 x 8 image", unit="µs", tone=tones),
+        draw.bars(values, "Real Keras on a CPU: Conv2D on an 8×8 image", unit="µs", tone=tones),
         f"Recorded: the snapshot saved {saved} microseconds, "
         f"{saved / tiny['uncached_us_median']:.1%} of a very small call.",
     )

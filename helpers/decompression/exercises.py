@@ -122,7 +122,7 @@ growth = Exercise(
 
 review = Exercise(
     name="review",
-    title="Review this patch",
+    title="Expose the patch",
     solutions=solutions,
     defines="values",
     cases=trials.review_cases,

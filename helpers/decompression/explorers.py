@@ -39,7 +39,7 @@ def bits() -> Explorer:
         packed = lut.pack(np.array(indices, np.uint8), width)
         return Figure(
             pictures.bit_stream(packed, indices, width),
-            f"{count} x {width} bits is {count * width} bits. With {-count * width % 8} zeros to "
+            f"{count}×{width} bits is {count * width} bits. With {-count * width % 8} zeros to "
             f"finish, that makes {len(packed)} byte{'s' * (len(packed) > 1)}.",
         )
 

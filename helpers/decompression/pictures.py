@@ -8,7 +8,6 @@ from helpers.conv.arguments import Array
 from helpers.decompression.arena import Buffer
 from helpers.decompression.device import CLASSIFIER
 from helpers.kit import draw
-from helpers.kit.draw.layout import titled
 from helpers.kit.draw.shapes import SMALL, Drawing, line, rect, text
 
 STEPS = ["0\ninput"] + [
@@ -73,7 +72,7 @@ def stacked_bars(rows: Mapping[str, tuple[int, int]], plain: int, title: str) ->
     height, x = 20 + 24 * len(rows), left + plain * scale
     parts.append(line([(x, 16), (x, height)], width=1.5, dashes="5 3"))
     parts.append(text(max(x, 70), 7, f"plain: {plain:,} bytes", size=SMALL))
-    return titled(title, Drawing(left + length + 270, height, "".join(parts)))
+    return draw.titled(title, Drawing(left + length + 270, height, "".join(parts)))
 
 
 def arena(

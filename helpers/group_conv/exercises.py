@@ -128,7 +128,7 @@ review = Exercise(
 
 gradients = Exercise(
     name="gradients",
-    title="Optional: the gradients",
+    title="The gradients (optional)",
     solutions=solutions,
     cases=trials.gradient_cases,
     mistakes=mistakes.GRADIENTS,
@@ -144,7 +144,7 @@ gradients = Exercise(
 
 to_pytorch = Exercise(
     name="to_pytorch",
-    title="Optional: port depthwise weights",
+    title="From TensorFlow to PyTorch (optional)",
     solutions=solutions,
     cases=trials.port_cases,
     mistakes=mistakes.PORT,

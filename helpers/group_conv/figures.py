@@ -21,9 +21,7 @@ from helpers.group_conv.data import recorded
 from helpers.group_conv.inspection import sample
 from helpers.group_conv.networks import BLOCKS
 from helpers.group_conv.pictures import lifetimes
-from helpers.kit import Figure, draw, table
-from helpers.kit.draw.layout import titled
-from helpers.kit.markup import Shown
+from helpers.kit import Figure, Shown, draw, table
 
 
 def _photo(image: Array, title: str = "", zoom: float = 1.8) -> draw.Drawing:
@@ -34,7 +32,7 @@ def batches(named: Mapping[str, Sequence[Array] | Array]) -> Figure:
     """Batches of colour images side by side, with a count of the channels never written."""
     panels, counts = [], []
     for name, images in named.items():
-        panels.append(titled(name, draw.row(*map(_photo, images), gap=6)))
+        panels.append(draw.titled(name, draw.row(*map(_photo, images), gap=6)))
         blank = np.isnan(images).all(axis=(2, 3))
         counts.append(f"{name}: {blank.size - blank.sum()} of {blank.size} channels have values.")
     return Figure(draw.row(*panels), " ".join(counts))
@@ -84,7 +82,7 @@ def products() -> Figure:
         lines.append(draw.row(window, draw.row(*parts, gap=14, centred=True), gap=50, centred=True))
     return Figure(
         draw.column(*lines),
-        "Four channels, four filters and two groups, with a 1 x 2 kernel. Each group's first "
+        "Four channels, four filters and two groups, with a 1×2 kernel. Each group's first "
         "window is marked: it becomes one column, and gives one column of the output.",
     )
 
@@ -162,7 +160,7 @@ def shifted(version: Any) -> Figure:
             tone=lambda i, _: "plain" if not i else "good" if y[i - 1] == right[i - 1] else "bad",
             cell=26,
         )
-        return titled(title, draw.row(windows._replace(width=420), outputs))
+        return draw.titled(title, draw.row(windows._replace(width=420), outputs))
 
     panels = [
         panel(fresh, "A fresh operator"),

@@ -284,7 +284,7 @@ CHECK = [
     ),
     Mistake(
         checking(x_key=np.size, w_key=np.size),
-        "You compare the number of elements. 3 x 5 and 5 x 3 have equally many, and different "
+        "You compare the number of elements. 3×5 and 5×3 have equally many, and different "
         "descriptors.",
     ),
     Mistake(

@@ -9,7 +9,6 @@ from helpers.group_conv import ConvOpNative, outcome
 from helpers.group_conv.inspection import DESCRIPTORS, rebuilt
 from helpers.group_conv.ops import ConvOp
 from helpers.kit import draw
-from helpers.kit.draw.layout import titled
 from helpers.kit.draw.shapes import LINE, colour_of, line, rect, text
 
 STATES = {"built": "blue", "kept": "plain", "stale": "bad", "right": "good"}
@@ -32,7 +31,7 @@ def wires(reads: Array, poked: int) -> draw.Drawing:
         parts.append(rect(right, y - 10, wide, 20, "focus" if reads[m, poked] else "good"))
         parts.append(text(right + wide / 2, y, f"out {m}"))
     body = draw.Drawing(right + wide, LINE + step * outputs, "".join(parts))
-    return titled("Who reads whom", body)
+    return draw.titled("Who reads whom", body)
 
 
 def lifetimes(

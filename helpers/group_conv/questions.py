@@ -18,7 +18,7 @@ poke = Question(
 
 depthwise = Question(
     "Now make that layer depthwise: 6 input channels, 12 filters, 6 groups. How many separate "
-    "3 x 3 kernels does it learn?",
+    "3×3 kernels does it learn?",
     {
         "1, which all the channels share": "A common reading of the word, but nothing is shared. "
         "Slide the groups to 6 below, and count the weights.",
@@ -99,7 +99,7 @@ training = Question(
 
 flag = Question(
     "The obvious repair is to set `best_algo_found = False` before each `search`. What does the "
-    "16 x 16 image get then?",
+    "16×16 image get then?",
     {
         "The right answer": "The search would run again. Read it once more: is the flag its "
         "only guard?",

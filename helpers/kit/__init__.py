@@ -5,7 +5,7 @@ from helpers.kit.code import diff, source
 from helpers.kit.draw import Figure
 from helpers.kit.exercise import Exercise, Mistake, progress
 from helpers.kit.explorer import Choice, Explorer, Slider
-from helpers.kit.markup import table
+from helpers.kit.markup import Shown, table
 from helpers.kit.question import Question
 from helpers.kit.verdict import Verdict
 
@@ -20,6 +20,7 @@ __all__ = [
     "Question",
     "Scenario",
     "Seen",
+    "Shown",
     "Slider",
     "Verdict",
     "diff",

@@ -4,6 +4,7 @@ import ast
 import difflib
 import inspect
 import textwrap
+from collections.abc import Collection
 from types import ModuleType
 from typing import Any
 
@@ -28,12 +29,12 @@ def diff(before: Any, after: Any) -> Shown:
     return Shown("\n".join(lines), f'<pre style="{PRE};max-width:860px">{markup}</pre>')
 
 
-def definition(module: ModuleType, name: str) -> str:
-    """The top-level definition of `name`, below the imports that it needs to run by itself."""
+def definition(module: ModuleType, name: str, known: Collection[str] = ()) -> str:
+    """The top-level definition of `name`, below imports of what it needs that is not `known`."""
     text = inspect.getsource(module)
     tree = ast.parse(text)
     node = find_definition(tree, name)
-    used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
+    used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} - set(known)
     imports = []
     for statement in tree.body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -41,7 +42,7 @@ def definition(module: ModuleType, name: str) -> str:
             if statement.names:
                 imports.append(ast.unparse(statement) + "\n")
     code = "\n".join(text.splitlines()[line_range(node)])
-    return "".join(imports) + "\n" * bool(imports) + code
+    return "".join(imports) + "\n\n" * bool(imports) + code
 
 
 def find_definition(tree: ast.Module, name: str) -> ast.stmt:

@@ -12,7 +12,9 @@ from helpers.kit.markup import card, rich
 STYLE = {"description_width": "initial"}  # or long labels are cut off
 MARGIN = "2px 20px 2px 0"
 # The stock readout is centred in a wide box, nearer to the next label than to its own slider.
-READOUT = "<style>.five-prs-controls .widget-readout {text-align:left; font-weight:bold}</style>"
+READOUT = """<style>
+.five-prs-controls .widget-readout { text-align: left; text-indent: 8px; font-weight: bold; }
+</style>"""
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,10 @@ def evidence(label: str, expected: Outcome, actual: Outcome, tolerance: float) -
     if actual.error:
         found += stopped_at(actual.error)
     elif not expected.error:
-        text = f"Expected: {result_text(expected.value)}\nYours:    {result_text(actual.value)}"
+        want, got = (
+            result_text(x.value).replace("\n", "\n" + " " * 10) for x in (expected, actual)
+        )
+        text = f"Expected: {want}\nYours:    {got}"
         found.append(Shown(text, side_by_side(expected.value, actual.value, tolerance)))
     if actual.note:
         found.append(_listing("What happened", actual.note))

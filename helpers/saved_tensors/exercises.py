@@ -19,7 +19,7 @@ tile_gradient = Exercise(
 
 needs = Exercise(
     name="needs",
-    title="What backward needs",
+    title="The least that will do",
     solutions=solutions,
     cases=trials.needs_cases,
     mistakes=mistakes.NEEDS,
@@ -108,7 +108,7 @@ step = Exercise(
 
 review = Exercise(
     name="review",
-    title="Review this patch",
+    title="Expose the patch",
     solutions=solutions,
     defines="exposing_loss",
     cases=trials.review_cases,

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.digits import load_digits
-from helpers.kit import Figure, draw, table
-from helpers.kit.markup import Shown
+from helpers.kit import Figure, Shown, draw, table
 from helpers.saved_tensors import Engine
 from helpers.saved_tensors.measure import Lifetimes, between_passes
 from helpers.saved_tensors.pictures import PROGRAMS, life

@@ -30,7 +30,7 @@ def sliding() -> Explorer:
 
 
 def image() -> Explorer:
-    """A 2 x 2 kernel on a 4 x 4 image, with every setting."""
+    """A 2×2 kernel on a 4×4 image, with every setting."""
     pixels = np.arange(48).reshape(3, 4, 4) ** 2 % 31 % 9 + 1
     weights = np.arange(24).reshape(2, 3, 2, 2) ** 3 % 11 % 4
 

@@ -14,7 +14,8 @@
 # | [4. Weight decompression](04_decompression.ipynb) | TFLite Micro | Compression buys flash with RAM. |
 # | [5. Saved tensors](05_saved_tensors.ipynb) | TensorFlow.js | What backward needs, forward must keep alive. |
 #
-# Each lesson takes about an hour and needs only this notebook, which takes about 15 minutes.
+# Each lesson needs only this notebook, which takes about 15 minutes. We estimate an hour a lesson
+# if you are quick with NumPy, and an hour and a half if you take your time.
 #
 # ## Does everything work? (2 minutes)
 #

@@ -564,8 +564,9 @@ ex.review.check(prompts)
 # 5. What does it save, measured? If it goes, who else was using it?
 #
 # Keras 3 still has `convolution_op`, reading its settings live. The same risk lives on wherever
-# settings are frozen into a graph: in `tf.function`, `jax.jit` and `torch.compile`. Lessons 2 and 3
-# meet two more caches, which save far more than this one did.
+# settings are frozen into a graph: in `tf.function`, `jax.jit` and `torch.compile`.
+# [Lesson 2](02_group_conv.ipynb) and [lesson 3](03_algorithm_search.ipynb) meet two more caches,
+# which save far more than this one did.
 
 # %%
 progress(ex)

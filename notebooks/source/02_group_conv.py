@@ -113,8 +113,9 @@ figures.channels(batch[0], grouped[0])
 # ## Part 2. What groups save (14 minutes)
 #
 # Libraries often turn convolution into a matrix product, known as **GEMM**. First they **unroll**
-# the input: every window is copied out as one column. Each filter is flattened into one row. Rows
-# times columns is then every output at once. With groups, there is one such product per group.
+# the input: every window is copied out as one column, a step also called im2col. Each filter is
+# flattened into one row. Rows times columns is then every output at once. With groups, there is one
+# such product per group.
 
 # %%
 figures.products()
@@ -166,15 +167,15 @@ ex.cost.check(cost)
 
 # %% [markdown]
 # Now count some **blocks**, the runs of layers that real networks repeat, at a depth where
-# the image is 56 × 56.
+# the image is 56×56.
 
 # %%
 figures.blocks(ex.cost.use())
 
 # %% [markdown]
-# ResNeXt spends the saving: for about the cost of ResNet's block, its 3 × 3 layer is twice as wide.
+# ResNeXt spends the saving: for about the cost of ResNet's block, its 3×3 layer is twice as wide.
 # MobileNet keeps it, and does a dense layer's job for less than an eighth of the work. Both follow
-# the grouped layer with a dense 1 × 1, which lets the groups mix again.
+# the grouped layer with a dense 1×1, which lets the groups mix again.
 
 # %%
 questions.speed
@@ -389,7 +390,8 @@ diff(ConvOpNative.set_up, ConvOpAfter.set_up)
 #
 # MIOpen has several **algorithms** for a convolution, such as GEMM and *direct*, which unrolls
 # nothing. `search` has it build a GPU **program** for each, made for these shapes, and pick the
-# fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**.
+# fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**, or
+# scratch.
 #
 # Here is `search`, which the pull request left as it was, and then a larger image.
 

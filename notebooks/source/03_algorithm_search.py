@@ -28,7 +28,6 @@ for kernel in (3, 5):
 
 # %%
 import numpy as np
-from IPython.display import display
 
 from helpers.algorithm_search import exercises as ex, explorers, figures, questions
 from helpers.kit import diff, progress, source, table
@@ -41,8 +40,8 @@ from helpers.kit import diff, progress, source, table
 # that is used only while the algorithm runs.
 #
 # **Direct** follows the definition: multiply and add. **GEMM**, short for general matrix multiply,
-# first copies each window into a column of a matrix, a step called **im2col**. The rest is one
-# matrix product, which is what GPUs do best.
+# first **unrolls** the input, copying each window into a column of a matrix, a step called
+# **im2col**. The rest is one matrix product, which is what GPUs do best.
 
 # %%
 figures.direct_and_gemm()
@@ -52,7 +51,7 @@ figures.direct_and_gemm()
 #
 # **FFT**, the fast Fourier transform, pads every kernel to the size of the input and turns both into
 # frequencies, all kept in scratch. Convolving is then one multiplication per frequency.
-# **Winograd**, for 3x3 kernels, applies a fixed recipe to a few values at a time. A GPU can hold
+# **Winograd**, for 3×3 kernels, applies a fixed recipe to a few values at a time. A GPU can hold
 # those few inside its cores, so it needs no scratch.
 
 # %%
@@ -60,7 +59,7 @@ figures.fft_and_winograd()
 
 # %% [markdown]
 # Do they agree on a whole layer? Throughout the lesson, **our layer** is `example()`: a batch of 16
-# images of 28x28 with 16 channels, under 32 filters of 5x5, with padding that keeps the size.
+# images of 28×28 with 16 channels, under 32 filters of 5×5, with padding that keeps the size.
 # Keywords change it, and `sample()` gives random inputs and weights for it.
 
 # %% tags=["varies"]
@@ -87,7 +86,7 @@ questions.fastest
 questions.hungriest
 
 # %% [markdown]
-# Check the first answer here, and set the batch to 1 for the second. Who wins now? And with a 3x3
+# Check the first answer here, and set the batch to 1 for the second. Who wins now? And with a 3×3
 # kernel?
 
 # %%
@@ -160,7 +159,7 @@ from helpers.algorithm_search import NETWORK
 figures.network(ex.too_big.use()(NETWORK, 2**32))
 
 # %% [markdown]
-# The culprit has only two filters, and its input takes 0.17 GiB. But a 3x3x3 kernel copies each
+# The culprit has only two filters, and its input takes 0.17 GiB. But a 3×3×3 kernel copies each
 # value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
 # ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
 #
@@ -252,7 +251,7 @@ layers = {"3x3": example(kernel=3), "5x5": example(), "5x5, stride 2": example(s
 table(["Layer", "Outcome"], [(name, outcome(RocmBefore(), each)) for name, each in layers.items()])
 
 # %% [markdown]
-# Winograd needs no scratch, so a test with 3x3 kernels passes. GEMM writes past the end of its
+# Winograd needs no scratch, so a test with 3×3 kernels passes. GEMM writes past the end of its
 # buffer. MIOpen's FFT notices the shortage, does nothing, and reports success. Our NaN stands for
 # an output that was never written.
 
@@ -449,7 +448,7 @@ figures.against_the_source()
 # - **The failure is our reading.** Before the pull request these convolutions had no ROCm path, so we
 #   do not claim that any user met the NaN. The code beneath left the size unassigned; we use 0.
 # - **Times are invented**, and real rankings differ. Real algorithms also suit other layers than
-#   ours: MIOpen's FFT took only 5x5 kernels, on four image sizes.
+#   ours: MIOpen's FFT took only 5×5 kernels, on four image sizes.
 # - **Scratch sizes are MIOpen's**, on both platforms. NumPy needs temporary arrays besides, even for
 #   Winograd. The two gradients claim scratch, but use one piece of arithmetic whatever wins.
 # - **We raise errors** where a GPU would write out of bounds, or TensorFlow would abort.

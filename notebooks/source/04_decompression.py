@@ -463,9 +463,10 @@ figures.bands()
 # as a trial of the whole series on the project's test machines. The commits landed piece by piece
 # in December 2024, in #3006, #3011, #3014, #3015, #3017 and #3018.
 #
-# The design has since been replaced. From #3132 in October 2025 there is a separate `DECODE`
-# operator, which goes in front of each reader and hands it ordinary weights. No other kernel
-# has to know, so none can be forgotten. The packing is still the one that you wrote.
+# This path is still in the source, but a new design has replaced it. From #3132 in October 2025
+# there is a separate `DECODE` operator, which goes in front of each reader and hands it ordinary
+# weights. No other kernel has to know, so none can be forgotten. The packing is still the one that
+# you wrote.
 #
 # ## Part 8. Against the real thing (3 minutes)
 #

@@ -198,9 +198,9 @@ figures.what_is_saved()
 source(Engine.square)
 
 # %% [markdown]
-# `@op` gives the op its scope, and `tf` is our name for `self`. The **kernel** is the arithmetic.
-# `with_gradient` puts one rule for each input on the tape, where a mention of a handle keeps nothing
-# alive.
+# `@op` gives the op its scope, and `tf` is our name for `self`. Inside a framework, a **kernel** is
+# the code that does an op's arithmetic. `with_gradient` puts one rule for each input on the tape,
+# where a mention of a handle keeps nothing alive.
 #
 # Now for `tile`, which makes `reps` copies along each axis. Its gradient starts from zeros in x's
 # shape (`zeros_like`), and adds each slice of `dy` to them (`add_slices`). It saves nothing, because
@@ -413,7 +413,7 @@ figures.bytes_held(
 #
 # ## Part 7. Train with it (7 minutes)
 #
-# Time to put your engine to work, on 1,297 handwritten digits of 8 × 8 pixels (by E. Alpaydin and
+# Time to put your engine to work, on 1,297 handwritten digits of 8×8 pixels (by E. Alpaydin and
 # C. Kaynak, CC BY 4.0). One matrix of weights turns 64 pixels into ten scores. Our loss, the
 # cross-entropy, has a `tile` of a `log` in it, which would have crashed on node before your repair.
 

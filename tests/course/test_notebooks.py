@@ -76,8 +76,9 @@ def test_it_has_the_form_of_a_lesson(source):
         assert not any("`" in option for option in question.options), "Options are plain text."
     assert all(f"explorers.{make.__name__}(" in text for make in explorers)
     assert "progress(ex)" in text
-    numbers = re.findall(r"^### Exercise (\d+)\. ", prose, re.M)
-    assert numbers == [str(i + 1) for i in range(len(exercises(source)))]
+    headings = re.findall(r"^### Exercise (.*)", prose, re.M)
+    titles = [exercise.title.removesuffix(" (optional)") for exercise in exercises(source)]
+    assert headings == [f"{i}. {title}" for i, title in enumerate(titles, 1)]
     pictures = [o for cell in code for o in cell.outputs if "image/png" in o.get("data", {})]
     assert all(o.metadata["image/png"]["width"] <= 852 for o in pictures)
     lengths = sorted(len([line for line in c.source.splitlines() if line.strip()]) for c in code)

@@ -30,9 +30,9 @@ def test_bars_are_as_long_as_their_values_and_carry_the_unit():
     assert "4,000 bytes" in [text.text for text in elements(drawing, "text")]
 
 
-@given(st.lists(st.floats(1e-6, 1e12), min_size=1), st.booleans())
-def test_a_scale_holds_all_its_values_with_few_ticks(values, log):
-    scale = Scale(values, log)
+@given(st.lists(st.floats(1e-6, 1e12), min_size=1))
+def test_a_scale_holds_all_its_values_with_few_ticks(values):
+    scale = Scale(values)
     assert 2 <= len(scale.ticks) <= 8
     assert all(-1e-6 <= scale(value) <= 1 + 1e-6 for value in values)
 

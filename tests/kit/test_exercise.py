@@ -135,7 +135,7 @@ def test_hints_come_one_at_a_time(exercise):
 
 def test_the_solution_is_the_real_source_with_its_imports_and_reason(exercise):
     assert exercise.solution().text == (
-        "import numpy as np\n\ndef running_total(values):\n    return np.cumsum(values)\n\n"
+        "import numpy as np\n\n\ndef running_total(values):\n    return np.cumsum(values)\n\n"
         "It adds as it goes."
     )
 

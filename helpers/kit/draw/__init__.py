@@ -4,7 +4,7 @@ from helpers.kit.draw.charts import bars, lines, scatter
 from helpers.kit.draw.diagrams import Block, Box, boxes, timeline
 from helpers.kit.draw.figure import Figure
 from helpers.kit.draw.grids import grid, image
-from helpers.kit.draw.layout import column, legend, note, row
+from helpers.kit.draw.layout import column, legend, note, row, titled
 from helpers.kit.draw.shapes import Drawing
 
 __all__ = [
@@ -23,4 +23,5 @@ __all__ = [
     "row",
     "scatter",
     "timeline",
+    "titled",
 ]

@@ -7,25 +7,15 @@ from helpers.kit.draw.shapes import SMALL, Drawing, line, text, text_width
 
 
 class Scale:
-    """Maps values to the fraction of the way along an axis. A linear scale includes zero."""
+    """Maps values to the fraction of the way along an axis, which always includes zero."""
 
-    def __init__(self, values: Iterable[float], log: bool = False) -> None:
-        found = [float(value) for value in values]
-        self.log = log
-        if log:
-            powers = [math.log10(value) for value in found if value > 0] or [0]
-            low, high = math.floor(min(powers)), math.floor(max(powers)) + 1
-            step = math.ceil((high - low) / 6)
-            self.ticks = [10.0**power for power in range(low, high + step, step)]
-        else:
-            least, most = min(0, *found, 0), max(0, *found, 0)
-            self.ticks = _round_ticks(least, most if most > least else least + 1, found)
+    def __init__(self, values: Iterable[float]) -> None:
+        found = [0.0, *map(float, values)]
+        least, most = min(found), max(found)
+        self.ticks = _round_ticks(least, most if most > least else least + 1, found)
 
     def __call__(self, value: float) -> float:
-        first, last = self.ticks[0], self.ticks[-1]
-        if self.log:
-            return math.log(max(value, first) / first) / math.log(last / first)
-        return (float(value) - first) / (last - first)
+        return (float(value) - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
 
 
 class Frame:
@@ -35,7 +25,7 @@ class Frame:
         self.x, self.y, (self.width, self.height) = x, y, size
         self.left = max(text_width(tick_label(t), SMALL) for t in y.ticks) + 8
         self.top, self.right, self.bottom = 28, self.left + self.width, 28 + self.height
-        self.y_label = y_label + " (log scale)" * y.log
+        self.y_label = y_label
         parts = [text(0, 8, self.y_label, "start")]
         for tick in y.ticks:
             level = self.point(x.ticks[0], tick)[1]
@@ -47,16 +37,15 @@ class Frame:
             parts.append(text(across, self.bottom + 14, tick_label(tick), size=SMALL))
         corner = [(self.left, self.top), (self.left, self.bottom), (self.right, self.bottom)]
         parts.append(line(corner, opacity=0.6))
-        words = x_label + " (log scale)" * x.log
-        parts.append(text(self.left + self.width / 2, self.bottom + 33, words))
+        parts.append(text(self.left + self.width / 2, self.bottom + 33, x_label))
         self.body = "".join(parts)
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return self.left + self.x(x) * self.width, self.bottom - self.y(y) * self.height
 
-    def around(self, body: str, margin: float = 0) -> Drawing:
+    def around(self, body: str) -> Drawing:
         overhang = text_width(tick_label(self.x.ticks[-1]), SMALL) / 2
-        width = max(self.right + max(margin, overhang), text_width(self.y_label))
+        width = max(self.right + overhang, text_width(self.y_label))
         return Drawing(width, self.bottom + 42, self.body + body)
 
 

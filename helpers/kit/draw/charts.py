@@ -1,6 +1,6 @@
 """Bars, lines and labelled points."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 from helpers.kit.draw.axes import Frame, Scale
 from helpers.kit.draw.layout import column, row, titled
@@ -58,21 +58,18 @@ def lines(
     *,
     x_label: str,
     y_label: str,
-    log_x: bool = False,
-    log_y: bool = False,
-    x_limit: Limit | None = None,
-    y_limit: Limit | None = None,
     size: tuple[int, int] = (480, 190),
 ) -> Drawing:
     """Up to five named lines, each given as (xs, ys) and drawn with dashes of its own."""
     paths = {name: list(zip(xs, ys)) for name, (xs, ys) in series.items()}
     points = [point for path in paths.values() for point in path]
-    frame, body = _frame(points, (x_label, y_label), (log_x, log_y), (x_limit, y_limit), size)
+    x, y = (Scale(point[axis] for point in points) for axis in (0, 1))
+    frame, body = Frame(x, y, x_label, y_label, size), ""
     keys = []
     for (name, path), (tone, dashes) in zip(paths.items(), SERIES[: len(paths)], strict=True):
         placed, colour = [frame.point(*point) for point in path], colour_of(tone)
         body += line(placed, colour, 2.2, dashes)
-        body += "".join(_dot(x, y, 3, colour) for x, y in placed if len(placed) <= 30)
+        body += "".join(_dot(*point, 3, colour) for point in placed if len(placed) <= 30)
         key = line([(0, 9), (32, 9)], colour, 2.2, dashes) + text(38, 9, name, "start")
         keys.append(Drawing(38 + text_width(name), LINE, key))
     chart = frame.around(body)
@@ -83,60 +80,24 @@ def lines(
 
 def scatter(
     points: Mapping[str, tuple[float, float]],
-    title: str = "",
     *,
     x_label: str,
     y_label: str,
-    tone: str | Mapping[str, str] = "blue",
-    log_x: bool = False,
-    log_y: bool = False,
-    x_limit: Limit | None = None,
-    y_limit: Limit | None = None,
-    size: tuple[int, int] = (480, 190),
+    tone: Mapping[str, str],
+    corner: tuple[float, float],
+    x_limit: Limit,
+    size: tuple[int, int] = (520, 190),
 ) -> Drawing:
-    """Named points, each a small square in its tone."""
-    found = list(points.values())
-    frame, body = _frame(found, (x_label, y_label), (log_x, log_y), (x_limit, y_limit), size)
-    taken: list[tuple[float, float, float]] = []
-    for name in sorted(points, key=lambda name: points[name][1]):
-        x, y = frame.point(*points[name])
-        start, end, level = x + 12, x + 12 + text_width(name), min(y, frame.bottom - 8)
-        while any(start < b and a < end and abs(level - c) < 16 for a, b, c in taken):
-            level -= 4  # a label rises until it is clear of the others
-        taken.append((start, end, level))
-        body += rect(x - 6, y - 6, 12, 12, tone if isinstance(tone, str) else tone[name])
-        body += text(start, level, name, "start")
-    margin = max((end for _, end, _ in taken), default=0) - frame.right
-    return titled(title, frame.around(body, margin))
-
-
-def limit_lines(frame: Frame, x_limit: Limit | None, y_limit: Limit | None) -> str:
-    body = ""
-    if x_limit:
-        x = frame.point(x_limit[0], 0)[0]
-        body += line([(x, frame.top), (x, frame.bottom)], width=1.5, dashes="5 3")
-        side = (x + 5, "start") if x < frame.left + frame.width / 2 else (x - 5, "end")
-        body += text(side[0], frame.top - 5, x_limit[1], side[1], SMALL)
-    if y_limit:
-        y = frame.point(0, y_limit[0])[1]
-        body += line([(frame.left, y), (frame.right, y)], width=1.5, dashes="5 3")
-        body += text(frame.right - 2, y - 8, y_limit[1], "end", SMALL)
-    return body
-
-
-def _frame(
-    points: Sequence[tuple[float, float]],
-    labels: tuple[str, str],
-    logs: tuple[bool, bool],
-    limits: tuple[Limit | None, Limit | None],
-    size: tuple[int, int],
-) -> tuple[Frame, str]:
-    x, y = (
-        Scale([point[axis] for point in points] + ([limit[0]] if limit else []), logs[axis])
-        for axis, limit in enumerate(limits)
-    )
-    frame = Frame(x, y, *labels, size)
-    return frame, limit_lines(frame, *limits)
+    """Named points and a limit. The axes reach `corner`, so they hold still as the limit moves."""
+    frame = Frame(Scale([corner[0]]), Scale([corner[1]]), x_label, y_label, size)
+    across = frame.point(x_limit[0], 0)[0]
+    body = line([(across, frame.top), (across, frame.bottom)], width=1.5, dashes="5 3")
+    side = (across + 5, "start") if across < frame.left + frame.width / 2 else (across - 5, "end")
+    body += text(side[0], frame.top - 5, x_limit[1], side[1], SMALL)
+    for name, point in points.items():
+        x, y = frame.point(*point)
+        body += rect(x - 6, y - 6, 12, 12, tone[name]) + text(x + 12, y, name, "start")
+    return frame.around(body)
 
 
 def _dot(x: float, y: float, radius: float, colour: str) -> str:
