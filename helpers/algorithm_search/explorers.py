@@ -72,7 +72,8 @@ def unrolling() -> Explorer:
         )
         x = np.arange(1, 20 * channels + 1).reshape(layer.shapes[0])
         matrix = windows(x, layer.geometry).reshape(channels * kernel**2, -1)
-        chosen = min(window, matrix.shape[1]) - 1
+        chosen = (window - 1) % matrix.shape[1]
+        lap = f" (round {(window - 1) // matrix.shape[1] + 1})" * (window > matrix.shape[1])
 
         def plane(values: Any, title: str) -> draw.Drawing:
             def tone(i: int, j: int) -> str:
@@ -91,8 +92,9 @@ def unrolling() -> Explorer:
         )
         return Figure(
             draw.row(image, columns, gap=48),
-            f"Window {chosen + 1} of {matrix.shape[1]} becomes column {chosen + 1}. The image has "
-            f"{x.size} values, and the matrix {len(matrix)}×{matrix.shape[1]} = {matrix.size}.",
+            f"Window {chosen + 1} of {matrix.shape[1]}{lap} becomes column {chosen + 1}. The "
+            f"image has {x.size} values, and the matrix {len(matrix)}×{matrix.shape[1]} = "
+            f"{matrix.size}.",
         )
 
     return Explorer(
@@ -178,8 +180,8 @@ def repairs() -> Explorer:
         )
         return Figure(
             draw.column(grid, draw.legend({"focus": "wasteful", "bad": "fails"})),
-            f"Five calls on our layer with a batch of {batch}. The winner is {name}, which needs "
-            f"{(needed or 0) / MB:.2f} MB.",
+            f"Five calls on our layer with a batch of {batch} and a limit of {limit / MB:g} MB. "
+            f"The winner is {name}, which needs {(needed or 0) / MB:.2f} MB.",
         )
 
     return Explorer(

@@ -95,7 +95,8 @@ def lifetimes() -> Explorer:
             ending = f"works, although the {dead[0]} is gone: this backend reads only its shape."
         else:
             ending = "works: the buffer that `zeros_like` is given is still alive."
-        return Figure(life(run), f"On {backend}, the gradient of `{program}` {ending}")
+        when = "In 1.0.1" if version == "1.0.1" else f"{version.capitalize()} the fix"
+        return Figure(life(run), f"{when}, on {backend}, the gradient of `{program}` {ending}")
 
     versions = {"1.0.1": "1.0.1", "before the fix": "before", "after the fix": "after"}
     return Explorer(

@@ -40,6 +40,7 @@ def image() -> Explorer:
         x, w = pixels[None, :inputs], weights[:outputs, :inputs]
         y = conv(x, w, stride=stride, padding=padding, dilation=dilation)
         count = y[0, 0].size
+        lap = f" (round {(window - 1) // count + 1})" * (window > count)
         here = divmod((window - 1) % count, y.shape[-1])
         under = [
             (here[0] * stride + i * dilation, here[1] * stride + j * dilation)
@@ -75,8 +76,7 @@ def image() -> Explorer:
         return Figure(
             draw.row(*columns, draw.column(*results), gap=22),
             f"Input `{x.shape}` and weights `{w.shape}` give output `{y.shape}`. Window "
-            f"{(window - 1) % count + 1} of {count}{' (round again)' * (window > count)}, "
-            f"filter 0: {terms} = {y[0, 0][here]}.",
+            f"{(window - 1) % count + 1} of {count}{lap}, filter 0: {terms} = {y[0, 0][here]}.",
         )
 
     return Explorer(

@@ -567,8 +567,9 @@ ex.review.check(clip)
 # 5. Was the speed-up measured, or only counted?
 #
 # You meet descriptors today as `.strides` in NumPy, and as `.stride()` and `.contiguous()` in
-# PyTorch. Lesson 1 is all about question 4. Lesson 3 takes up the search, and how to remember
-# its result for more than one shape.
+# PyTorch. [Lesson 1](01_caching_pitfalls.ipynb) is all about question 4.
+# [Lesson 3](03_algorithm_search.ipynb) takes up the search, and how to remember its result for more
+# than one shape.
 
 # %%
 progress(ex)

@@ -50,10 +50,13 @@ def test_extreme_and_mixed_settings_draw_or_say_why(make):
 
 
 @each_explorer
-def test_one_step_of_each_labelled_control_changes_the_picture(make):
-    for name, spec in make().specs.items():
-        explorer, values = make(), values_of(spec)
-        at = values.index(spec.value)
-        before = explorer.picture.value
+def test_every_step_of_each_labelled_control_changes_the_picture(make):
+    explorer, rng = make(), random.Random(0)
+    options = {name: values_of(spec) for name, spec in explorer.specs.items()}
+    first = {name: spec.value for name, spec in explorer.specs.items()}
+    mixed = [{name: rng.choice(values) for name, values in options.items()} for _ in range(2)]
+    for start, (name, values) in itertools.product([first, *mixed], options.items()):
         assert explorer.controls[name].description
-        assert show(explorer, {name: values[at + 1 if at + 1 < len(values) else at - 1]}) != before
+        seen = [(show(explorer, {**start, name: v}), explorer.figure) for v in values[:12]]
+        for (before, drawn), (after, _) in itertools.pairwise(seen):
+            assert before != after or not drawn, (name, start)
