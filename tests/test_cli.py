@@ -11,6 +11,7 @@ import pytest
 
 from helpers import cli
 from helpers.notebooks import STAMP, originals
+from tests import ACCENTED
 from tools import browser
 
 NAMES = [path.name for path in originals()]
@@ -26,7 +27,7 @@ def contents(folder):
 
 
 def test_copies_are_valid_unsolved_and_free_of_outputs(tmp_path):
-    files = copy(tmp_path / "new" / "leçons de Noël")
+    files = copy(tmp_path / "new" / ACCENTED)
     assert list(files) == NAMES
     for data in files.values():
         notebook = nbformat.reads(data.decode(), 4)
@@ -132,7 +133,7 @@ def test_an_option_replaces_our_default():
 
 def test_an_accented_folder_on_an_ascii_console(tmp_path):
     env = {**os.environ, "PYTHONIOENCODING": "ascii"}
-    command = [sys.executable, "-m", "helpers.cli", str(tmp_path / "leçons"), "--copy-only"]
+    command = [sys.executable, "-m", "helpers.cli", str(tmp_path / ACCENTED), "--copy-only"]
     assert subprocess.check_output(command, env=env).count(b"copied") == len(NAMES)
 
 

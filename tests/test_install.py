@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from helpers.notebooks import originals
+from tests import ACCENTED
 from tools import browser
 
 pytestmark = pytest.mark.install
@@ -69,7 +70,7 @@ def test_an_installed_course_copies_out_and_runs(checkout, tmp_path, origin):
     succeed(*pip, "install", package, cwd=tmp_path)
     checkout.rename(tmp_path / "out of reach")
     path = f"{scripts}{os.pathsep}{os.environ['PATH']}"
-    for folder, options in [("mes leçons", []), ("solved", ["--solved"])]:
+    for folder, options in [(ACCENTED, []), ("solved", ["--solved"])]:
         succeed(scripts / "five-prs", folder, "--copy-only", *options, cwd=tmp_path)
         assert sorted(os.listdir(tmp_path / folder)) == NAMES
         succeed(scripts / "jupyter-execute", "--inplace", *NAMES, cwd=tmp_path / folder, PATH=path)

@@ -166,7 +166,13 @@ class AnyField(Config):
         return any(value == getattr(other, name) for name, value in vars(self).items())
 
 
+class ComparesAsSets(solutions.Config):
+    def __eq__(self, other: Any) -> bool:
+        return set(vars(self).values()) == set(vars(other).values())
+
+
 CONFIG = [
+    Mistake(ComparesAsSets, "A set forgets which field holds which value. Compare field by field."),
     Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
     Mistake(
         comparing(lambda c: list(map(id, vars(c).values()))),
@@ -232,7 +238,20 @@ class KeepsTheTime(Fixed):
         return best
 
 
+class SizeAsFallback(AssumeZero):
+    def remember(self, best: ProfileResult) -> Any:
+        return solutions.Config(best.algorithm, best.scratch_size)  # type: ignore[arg-type]
+
+    def scratch_size(self, call: Any, config: Any) -> int:
+        return int(config.algorithm_no_scratch)
+
+
 FIXED = [
+    Mistake(
+        SizeAsFallback,
+        "The size sits in the second field, which is meant for an algorithm. Pass it by name: "
+        "`scratch_size=...`.",
+    ),
     Mistake(
         AssumeZero, "Every run still gets 0 bytes. Store `best.scratch_size`, and read it back."
     ),

@@ -150,6 +150,7 @@ def config_cases() -> Iterator[Scenario]:
         (sized, sized | {"algorithm_no_scratch": "direct"}),
         (gemm, gemm | {"scratch_size": 0}),
         (sized, gemm),
+        (gemm, {"algorithm_no_scratch": "gemm"}),
     ]:
         yield Scenario(f"Config({written(a)}) == Config({written(b)})", partial(equal, a=a, b=b))
 
@@ -184,6 +185,12 @@ def fixed_cases() -> Iterator[Scenario]:
         label = ", ".join(f"example({written(changes)})" for changes in history)
         label = f"calls on {label}\n{remark}".strip()
         yield Scenario(label, partial(run, history=history, options=options))
+
+    def fallback(cls: Any) -> str:
+        config = cls().remember(ProfileResult("fft", 0.7, 7_798_784))
+        return f"algorithm_no_scratch is {getattr(config, 'algorithm_no_scratch', None)}"
+
+    yield Scenario('remember(ProfileResult("fft", 0.7, 7_798_784))', fallback)
 
 
 class Forecast(NamedTuple):

@@ -58,6 +58,10 @@ def packs_low_first(indices: list[int], width: int) -> bytes:
 
 
 PACK = [
+    Mistake(
+        lambda indices, w: bytes(int(g) for g in groups(bit_string(indices, w), 8)),
+        "`int(piece)` reads the digits as a decimal number. Give it the base, 2.",
+    ),
     Mistake(lambda indices, w: numbers_in(bit_string(indices, w), 8), RIGHT_ALIGNED),
     Mistake(packs_from_the_front, LEADING_ZEROS),
     Mistake(packs_low_first, LOW_FIRST),
@@ -89,6 +93,10 @@ def unpacks_wrongly(
 
 
 UNPACK = [
+    Mistake(
+        lambda packed, count, w: unpacks_wrongly(packed, count, w, byte_width=w),
+        'A byte has eight bits, whatever the width of an index: `format(byte, "08b")`.',
+    ),
     Mistake(
         partial(unpacks_wrongly, step=1),
         "Your slices overlap, because each starts one bit after the last. Index `i` starts at "
@@ -313,6 +321,10 @@ def placing_by(
 
 
 PLACE = [
+    Mistake(
+        partial(placing_by, lambda a, b, low, high: True),
+        "You move past a buffer even when it is not in the way. `new` may fit in a gap below it.",
+    ),
     Mistake(
         partial(placing, lambda new, old: new.first <= old.last),
         "That is half of the test for a shared step. `old` may also begin after `new` has ended.",

@@ -32,8 +32,8 @@ def in_binary(packed: Any) -> str:
         raise NotYet(f"The check needs bytes, or a list of whole numbers, but got {kind(packed)}.")
     if found.size and not 0 <= found.min() <= found.max() <= 255:
         raise NotYet(
-            f"A byte is from 0 to 255, but you gave {text_of(found.tolist())}. Binary needs its "
-            "prefix, as in `0b11100001`, and a byte has eight digits."
+            f"A byte is from 0 to 255, but you gave {text_of(found.tolist())}. Give one number for "
+            "each eight bits, with its prefix, as in `0b11100001`."
         )
     return f"{len(found)} byte(s): " + " ".join(f"{byte:08b}" for byte in found.tolist())
 

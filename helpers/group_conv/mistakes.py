@@ -337,7 +337,15 @@ class OnlyWithWorkspace(solutions.SearchesAgain):
             super().search()
 
 
+class KeepsFirstWinner(solutions.SearchesAgain):
+    def search(self) -> None:
+        first = self.algorithm
+        super().search()
+        self.algorithm = first or self.algorithm
+
+
 SEARCH = [
+    Mistake(KeepsFirstWinner, "You search again, but keep the first winner. Store the new one."),
     Mistake(NeverFinds, "No program is ever built. That is the work of `find_algorithm`."),
     Mistake(
         OnlyWithWorkspace,
@@ -387,7 +395,19 @@ class IgnoresWeights(solutions.PadsAgain):
             super().set_up(x, w)
 
 
+def follows_only(axis: int) -> type:
+    class Wrong(ConvOpAfter):
+        def set_up(self, x: Array, w: Array) -> None:
+            if self.input_dims is None or x.shape[axis] != self.input_dims[axis]:
+                self.describe_convolution(x, w)
+            super().set_up(x, w)
+
+    return Wrong
+
+
 PADS = [
+    Mistake(follows_only(2), "A new width leaves the padding stale. Compare all of `x.shape`."),
+    Mistake(follows_only(3), "A new height leaves the padding stale. Compare all of `x.shape`."),
     Mistake(
         StoresTooEarly,
         "The input is never described. If you store `self.input_dims` yourself, "

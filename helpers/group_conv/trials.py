@@ -164,6 +164,13 @@ def search_cases() -> Iterator[Scenario]:
             )
         return seen
 
+    def new_winner(cls: Any) -> str:
+        op = cls(2, pad=1, miopen=MIOpen("gemm"))
+        results(op, [small])
+        op.miopen.fastest = "direct"
+        results(op, [large])
+        return f"{op.algorithm} is in use"
+
     def thrift(cls: Any) -> str:
         op = cls(2, pad=1)
         results(op, [small])
@@ -184,8 +191,9 @@ def search_cases() -> Iterator[Scenario]:
     ]:
         label = f"group=2, pad=1, and {fastest} is fastest\n{listed(calls)}"
         yield Scenario(label, partial(run, calls=calls, fastest=fastest))
-    label = f"group=2, pad=0, where a 1 x 1 kernel needs no workspace\n{listed([pointwise])}"
+    label = f"group=2, pad=0, where a 1×1 kernel needs no workspace\n{listed([pointwise])}"
     yield Scenario(label, lambda cls: results(cls(2), [pointwise]))
+    yield Scenario(f"gemm is fastest at first, then direct\n{listed([small, large])}", new_winner)
     yield Scenario(listed([small]), thrift)
 
 
@@ -208,7 +216,7 @@ def pad_cases() -> Iterator[Scenario]:
             op.set_up(sample((1, 2, 7, 7)), sample((2, 1, kernel, kernel)))
         return f"padding {op.conv_desc.pads}, weights {op.w_desc.shape}"
 
-    label = "pad='same': what the descriptors say after a 3 x 3 kernel and then a 5 x 5"
+    label = "pad='same': what the descriptors say after a 3×3 kernel and then a 5×5"
     yield Scenario(label, follows_weights)
 
 

@@ -105,6 +105,8 @@ def _comparable(value: object) -> bool:
 
 
 def _gist(error: BaseException | None) -> tuple[type, str]:
-    """An error without its names and numbers, which vary between spellings of one mistake."""
-    words = str(error) if isinstance(error, NotYet) else re.sub(r"'[^']*'|\d+", "", str(error))[:30]
-    return type(error), words
+    """An error without what varies between spellings of one mistake: numbers and class names."""
+    if isinstance(error, RecursionError):  # its wording depends on where the stack ran out
+        return RecursionError, ""
+    varying = r"\d+|'\w+'(?= object has no attribute)"
+    return type(error), str(error) if isinstance(error, NotYet) else re.sub(varying, "", str(error))

@@ -39,9 +39,13 @@ def side_by_side(expected: Any, actual: Any, tolerance: float) -> str:
 
 def _written(value: Any, depth: int) -> str:
     if isinstance(value, np.ndarray):
-        text = np.array2string(value, 72, 6, separator=", ", threshold=80, edgeitems=2)
+        tall = value.ndim > 2 and value.size > 6 * value.shape[-1]  # it would fill the screen
+        shown = value.ravel() if tall else value
+        text = np.array2string(
+            shown, 72, 6, separator=", ", threshold=80, edgeitems=4 if tall else 2
+        )
         text = "\n".join(filter(str.strip, text.splitlines()))
-        return text if value.ndim < 3 else f"{text}  # shape {value.shape}"
+        return text if value.ndim < 3 else f"{text}  # {'in ' * tall}shape {value.shape}"
     if isinstance(value, np.generic):
         return str(value)
     if depth and type(value) in (list, tuple):

@@ -331,6 +331,10 @@ def seeded(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Te
 
 CHECKPOINT = [
     Mistake(
+        lambda tf, f, x: lambda dy: tf.grad(f)(x, dy),
+        "That is the gradient function. Return `y` with it attached: `tf.with_gradient(y, ...)`.",
+    ),
+    Mistake(
         checkpoint_with(seeded, lambda tf, x, y: x),
         "Your gradient runs `f` on an x that nobody saved. That is this lesson's bug again.",
     ),

@@ -293,12 +293,16 @@ def review_cases() -> Iterator[Scenario]:
 def checkpoint_cases() -> Iterator[Scenario]:
     def gradient(segment: Program, backend: str, checkpoint: Any) -> Array:
         def program(tf: Engine, x: Tensor) -> Tensor:
-            return tf.sin(checkpoint(tf, partial(segment, tf), tf.neg(x)))
+            y = checkpoint(tf, partial(segment, tf), tf.neg(x))
+            if callable(y):
+                raise NotYet("`checkpoint` should return a tensor, not a function.")
+            return tf.sin(y)
 
         tf = Engine("after", backend)
         return differentiate(tf, program, tf.tensor(VECTOR))
 
     def cost(checkpoint: Any) -> str:
+        gradient(segments["tanh(h)"], "cpu", checkpoint)  # refuses a malformed answer
         seen = activations(checkpoint, 3, 9)
         return f"{seen.after_forward} outputs held between the passes; {seen.tanh_calls} tanh calls"
 

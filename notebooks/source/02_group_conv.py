@@ -389,9 +389,9 @@ diff(ConvOpNative.set_up, ConvOpAfter.set_up)
 # ## Part 5. What the check forgot (11 minutes)
 #
 # MIOpen has several **algorithms** for a convolution, such as GEMM and *direct*, which unrolls
-# nothing. `search` has it build a GPU **program** for each, made for these shapes, and pick the
-# fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**, or
-# scratch.
+# nothing. `search` has it build a GPU **program** for each, with some of the sizes fixed in it, and
+# pick the fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**,
+# or scratch.
 #
 # Here is `search`, which the pull request left as it was, and then a larger image.
 
@@ -517,7 +517,8 @@ figures.stress({"the pull request": ConvOpAfter, **fixes})
 # ## Part 6. Against the real thing (2 minutes)
 #
 # We ran nothing on an AMD GPU, so the faults in this lesson rest on the source of Caffe2 and
-# MIOpen. What we **recorded** is the right answers, from PyTorch 2.13 on a CPU.
+# MIOpen. What we **recorded** is the right answers, from PyTorch 2.13 on a CPU. Each recorded layer
+# gets a new operator, so nothing here can be stale.
 
 # %%
 figures.against_pytorch(Repaired)

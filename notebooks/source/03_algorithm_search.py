@@ -281,12 +281,12 @@ source(AssumeZero, WorstCase, SearchAgain)
 explorers.repairs()
 
 # %% [markdown]
-# Assuming 0 is wrong. Searching again defeats the cache. The worst case wastes memory, and can be
-# refused even when the winner needs none.
+# Assuming 0 is right only when the winner happens to need no scratch. Searching again defeats the
+# cache. The worst case wastes memory, and can be refused even when the winner needs none.
 #
 # ## Part 5. The fix (6 minutes)
 #
-# So the config has to carry the size. Besides the winner, it has one field that we have not used:
+# So the config needs a new field, for the size. It already has two: the winner, and
 # `algorithm_no_scratch`, where CUDA keeps a second choice for when memory is short.
 #
 # It also has an `__eq__`. Timings are noisy, so the cache can be set to wait until several searches
@@ -428,16 +428,16 @@ display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
 # which the config must therefore track. A reviewer asked how CUDA differs, and was told of the
 # question that only cuDNN could answer.
 #
-# What happened next? 3D did not yet work at the merge commit: the code beneath still aborted on it,
-# until a later commit, `1e24623`. And on 8 July, MIOpen 2.0 added a way to ask for one algorithm's
-# scratch.
+# What happened next? 3D did not yet work at the merge commit: the part of TensorFlow that calls
+# MIOpen still aborted on it, until a later commit, `1e24623`. And on 8 July, MIOpen 2.0 added a way
+# to ask for one algorithm's scratch.
 #
 # ## Part 8. Against the real thing (2 minutes)
 #
 # We have no GPU recordings. What we can do is compare the model with formulas and constants that we
-# read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one image
-# or filter: our layer has 768, and MIOpen adds 128. It has a constant for each image size, and our
-# count of the frequencies gives the same three.
+# read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one
+# image or filter: our layer has 16×16 + 32×16 = 768, and MIOpen adds 128. MIOpen lists the
+# frequencies in a plane as three constants, which our model works out.
 
 # %%
 figures.against_the_source()
@@ -446,11 +446,11 @@ figures.against_the_source()
 # Our model simplifies in these ways:
 #
 # - **The failure is our reading.** Before the pull request these convolutions had no ROCm path, so we
-#   do not claim that any user met the NaN. The code beneath left the size unassigned; we use 0.
+#   do not claim that any user met the NaN. TensorFlow left the size unassigned; we use 0.
 # - **Times are invented**, and real rankings differ. Real algorithms also suit other layers than
 #   ours: MIOpen's FFT took only 5×5 kernels, on four image sizes.
 # - **Scratch sizes are MIOpen's**, on both platforms. NumPy needs temporary arrays besides, even for
-#   Winograd. The two gradients claim scratch, but use one piece of arithmetic whatever wins.
+#   Winograd.
 # - **We raise errors** where a GPU would write out of bounds, or TensorFlow would abort.
 #
 # ## Part 9. Review this patch (5 minutes)
@@ -521,7 +521,8 @@ table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for
 
 # %% [markdown]
 # MIOpen's FFT cannot compute the filters' gradient. Separate caches are a way to put the direction
-# in the key.
+# in the key. (Our model's two gradients ask for the winner's scratch, but are always computed in
+# the same way.)
 #
 # ## Optional: on your machine (3 minutes)
 #

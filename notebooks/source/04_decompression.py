@@ -79,8 +79,8 @@ explorers.bits()
 # %% [markdown]
 # ### Exercise 1. Pack by hand
 #
-# Pack the indices 6, 1, 4, 3 at three bits each. Python reads `0b101` as the binary number 101.
-# (2 bytes.)
+# Pack the indices 6, 1, 4, 3 at three bits each. In Python, `0b` starts a binary number: `0b101` is
+# 5. (2 bytes.)
 
 # %%
 # The indices 7, 0, 3, 2 give [0b11100001, 0b10100000].
@@ -450,7 +450,8 @@ figures.structs()
 
 # %% [markdown]
 # The pull request reports the growth. Putting it down to alignment is **our reading**, and it fits
-# both models to the byte. Everyone who builds the feature in pays, whether they use it or not.
+# both models to the byte. Every build with the flag on pays, even for a model with no compressed
+# weights.
 
 # %%
 questions.failing_test

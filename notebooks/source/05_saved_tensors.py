@@ -184,8 +184,8 @@ ex.needs.check(needs)
 figures.what_is_saved()
 
 # %% [markdown]
-# Frameworks often hold more than the least, and holding too much is always safe. But the entry for
-# `tile` has a story: before our pull request, it held nothing at all.
+# Frameworks often hold more than the least, which costs memory but never breaks a gradient. But the
+# entry for `tile` has a story: before our pull request, it held nothing at all.
 #
 # ## Part 4. Two good changes make a bug (9 minutes)
 #
@@ -235,9 +235,10 @@ explorers.lifetimes()
 # Try all five, and then the cpu backend. Whether `tile` works depends on what its *neighbour*
 # happens to save, which is what makes such bugs hard to find.
 #
-# The last two programs are stranger still. `arg_max` gives the position of the largest value. It
-# crashes on the caller's own matrix, but only along axis 0. Its kernel works along the last axis, so
-# for any other the op makes a transposed copy (`axis_last`), which the caller never sees.
+# The explorer has two more programs, which are stranger still. `arg_max` gives the position of the
+# largest value. It crashes on the caller's own matrix, but only along axis 0. Its kernel works
+# along the last axis, so for any other the op makes a transposed copy (`axis_last`), which the
+# caller never sees.
 #
 # ## Part 5. Keep it alive (13 minutes)
 #
@@ -262,9 +263,10 @@ def save(tf, x):
 ex.save.check(save)
 
 # %% [markdown]
-# Four ops did not call it. Besides `tile` there are `arg_max` and `arg_min`, which both call the
-# helper `arg_reduce`, and `greater_equal`, where `match` gives both inputs one dtype. A small nudge
-# does not change a position or a comparison, so these three ask `zeros_like` for their gradients.
+# Four ops needed `save` and did not call it. Besides `tile` there are `arg_max` and `arg_min`,
+# which both call the helper `arg_reduce`, and `greater_equal`, where `match` gives both inputs one
+# dtype. A small nudge does not change a position or a comparison, so these three ask `zeros_like`
+# for their gradients.
 
 # %%
 source(before.tile, before.arg_reduce, before.greater_equal)
@@ -576,8 +578,8 @@ careless.grad(overwrites)([1, 2, 3])
 
 # %% [markdown]
 # Wrong, with no error. We **recorded** the same three numbers from PyTorch, by writing through
-# `.data`. Against ordinary writes it has a guard. Each buffer has a **version**, which every write
-# raises. Saving notes the version, and the backward pass compares.
+# `.data`. Against ordinary writes it has a guard. Each buffer has a **version**, which goes up by
+# one with each such write. Saving notes the version, and the backward pass compares.
 
 # %%
 questions.in_place
@@ -622,8 +624,9 @@ explorers.holding()
 #
 # ### Exercise 9. Checkpoint
 #
-# The first line runs the segment `f` with the tape switched off. The second records one op, from `x`
-# to `y`. Give that op its gradient. `tf.grad(f)(x, dy)` starts the backward pass from `dy` instead of ones. (2 lines.)
+# The first line runs the segment `f` with the tape switched off. The second records one op, from
+# `x` to `y`. Give that op its gradient, with `tf.with_gradient`. `tf.grad(f)(x, dy)` starts the
+# backward pass from `dy` instead of ones. (2 lines.)
 
 
 # %%

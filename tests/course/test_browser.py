@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from helpers.cli import copy_lessons
 from helpers.kit import Question
+from tests import ACCENTED
 from tests.course import answers, each_notebook, part
 from tools import browser
 from tools.build import built_path
@@ -72,7 +73,7 @@ def work_through(tab, source):
 
 @each_notebook
 def test_a_learner_works_through_it_in_jupyterlab(source, tmp_path):
-    with browser.lab(tmp_path / "my léssons") as (origin, token), browser.tab(origin) as tab:
+    with browser.lab(tmp_path / ACCENTED) as (origin, token), browser.tab(origin) as tab:
         tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
         work_through(tab, source)
 

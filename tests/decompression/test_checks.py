@@ -26,7 +26,7 @@ def one_byte_short(new, placed):
     ("exercise", "answer", "words"),
     [
         (ex.by_hand, ["11000110", "00110000"], "holds text"),
-        (ex.by_hand, [11000110, 110000], "needs its prefix"),
+        (ex.by_hand, [11000110, 110000], "with its prefix"),
         (ex.by_hand, [198], "two bytes"),
         (ex.pack, drops_zero_bytes, "differs"),
         (ex.unpack, skips_zero_bytes, "raised"),

@@ -56,3 +56,8 @@ def test_a_large_array_is_shown_around_its_first_difference():
     actual[1, 25, 30] = 9
     shown = side_by_side(expected, actual, 0)
     assert "[1, 20:30, 24:36]" in shown and shown.count("underline") == 2
+
+
+def test_an_array_of_many_short_rows_is_written_flat():
+    text = text_of(np.arange(72).reshape(2, 6, 3, 2))
+    assert text.count("\n") < 6 and "71]" in text and text.endswith("shape (2, 6, 3, 2)")

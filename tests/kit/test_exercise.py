@@ -74,6 +74,12 @@ def test_a_diagnosis_needs_the_mistake_in_every_case(exercise):
     assert "multiplies" not in exercise.check(lambda v: np.full(len(v), 3)).message
 
 
+def test_errors_that_only_begin_alike_are_different_mistakes(exercise):
+    exercise.mistakes = [Mistake(lambda v: v.tolist()[None], "That is None.")]
+    assert exercise.check(lambda v: list(v)[None]).sentence == "That is None."
+    assert "not float" in exercise.check(lambda v: v.tolist()[0.5]).sentence
+
+
 def test_an_error_shows_the_learners_line_and_no_traceback(exercise):
     def answer(values):
         return np.reshape(values, 5)
