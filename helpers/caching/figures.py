@@ -117,7 +117,7 @@ def rollout() -> Figure:
     return Figure(
         draw.timeline(blocks, steps, lanes=lanes, min_step=100),
         "The second attempt added the public name five days before it deleted the private one, "
-        "so that callers could move in between (2021, Pacific time).",
+        "and callers could move in between (2021, Pacific time).",
     )
 
 

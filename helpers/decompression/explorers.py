@@ -99,12 +99,12 @@ def scratch() -> Explorer:
     def picture(layers: str, width: int) -> Figure:
         model = shrunk(dict.fromkeys(layers.split(" and "), width))
         plan = model.plan()
-        tones = ["purple" if label == "scratch" else "blue" for label in plan.labels]
+        tones = ["focus" if label == "scratch" else "blue" for label in plan.labels]
         return Figure(
             draw.column(
                 pictures.arena(plan.buffers, tones, 13_000, (RAM, f"RAM: {RAM:,}")),
                 draw.legend(
-                    {"blue": "activation (thin at this scale; none overlap)", "purple": "scratch"}
+                    {"blue": "activation (thin at this scale; none overlap)", "focus": "scratch"}
                 ),
                 _gauge("flash", model.flash, FLASH, 33_000, model.flash <= FLASH),
             ),

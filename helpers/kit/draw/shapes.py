@@ -22,7 +22,7 @@ TONES = {
     "blue": ("blue", 0.2, 1, ""),
     "purple": ("purple", 0.2, 1, ""),
     "good": ("green", 0.22, 1.5, ""),
-    "focus": ("orange", 0.35, 2.5, ""),
+    "focus": ("orange", 0.4, 2, ""),
     "bad": ("red", 0.25, 2.5, "5 3"),
 }
 
@@ -46,9 +46,10 @@ def colour_of(tone: str) -> str:
 
 def rect(x: float, y: float, width: float, height: float, tone: str = "plain") -> str:
     colour, (_, wash, outline, dashes) = colour_of(tone), TONES[tone]
+    edge = "currentColor" if tone == "focus" else colour  # orange is too pale to stand out in grey
     return (
         f'<rect x="{x:.1f}" y="{y:.1f}" width="{max(width, 1):.1f}" height="{max(height, 1):.1f}" '
-        f'rx="2" fill="{colour}" fill-opacity="{wash}" stroke="{colour}" '
+        f'rx="2" fill="{colour}" fill-opacity="{wash}" stroke="{edge}" '
         f'stroke-width="{outline}"{_dashed(dashes)}/>'
     )
 
