@@ -87,8 +87,13 @@ def _printed_address(process: subprocess.Popen[bytes], log: Path) -> tuple[str, 
     deadline = time.monotonic() + 600  # the command may have to install first
     while process.poll() is None and time.monotonic() < deadline:
         printed = log.read_text(encoding="utf-8", errors="replace")
-        if found := re.search(r"(http://127\.0\.0\.1:\d+)\S*\?token=(\w+)\s", printed):
-            return found[1], found[2]
+        if found := re.search(r"(http://127\.0\.0\.1:(\d+))\S*\?token=(\w+)\s", printed):
+            # Jupyter prints its address a moment before it listens.
+            with (
+                contextlib.suppress(OSError),
+                socket.create_connection(("127.0.0.1", int(found[2]))),
+            ):
+                return found[1], found[3]
         time.sleep(0.1)
     raise RuntimeError(
         "Jupyter did not start:\n" + log.read_text(encoding="utf-8", errors="replace")

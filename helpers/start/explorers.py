@@ -75,7 +75,8 @@ def image() -> Explorer:
         terms = " + ".join(f"({part})" for part in sums) if inputs > 1 else sums[0]
         return Figure(
             draw.row(*columns, draw.column(*results), gap=22),
-            f"Input `{x.shape}` and weights `{w.shape}` give output `{y.shape}`. Window "
+            f"At stride {stride}, input `{x.shape}` and weights `{w.shape}` give output "
+            f"`{y.shape}`. Window "
             f"{(window - 1) % count + 1} of {count}{lap}, filter 0: {terms} = {y[0, 0][here]}.",
         )
 
