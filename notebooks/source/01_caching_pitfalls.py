@@ -57,16 +57,16 @@ questions.edit_first
 # %%
 unused = conv1d("before", DIGITS)
 unused.strides = 2
-unused(x)
+print(unused(x))
 
 # %%
 questions.new_weights
 
 # %%
 trained = conv1d("before", DIGITS)
-trained(x)
+print("first call: ", trained(x))
 trained.kernel = 2 * trained.kernel
-trained(x)
+print("second call:", trained(x))
 
 # %% [markdown]
 # So the layer takes a **snapshot** of its settings at the first call, and the weights are not in
@@ -114,9 +114,9 @@ class MyConv1D(Conv1D):
 
 
 mine = MyConv1D(DIGITS)
-mine(x)
+print("stride 1:", mine(x))
 mine.strides = 2
-mine(x)
+print("stride 2:", mine(x))
 
 # %% [markdown]
 # ## Part 2. How wrong can it get? (8 minutes)
