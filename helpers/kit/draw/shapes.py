@@ -94,10 +94,11 @@ def arrow(start: tuple[float, float], end: tuple[float, float], tone: str = "pla
 
 def text_width(words: str, size: int = FONT, bold: bool = False) -> float:
     """The room that text needs in a wide sans-serif font, so that any narrower one fits."""
-    ems = sum(
-        0.36 if c in " .,:;'ijlIft()[]|/-" else 0.98 if c in "mwMW%@=+<>" else 0.66 for c in words
+    # In hundredths of an em: a sum of floats rounds differently from Python 3.12 on.
+    units = sum(
+        36 if c in " .,:;'ijlIft()[]|/-" else 98 if c in "mwMW%@=+<>" else 66 for c in words
     )
-    return ems * size * (1.13 if bold else 1)
+    return units * size * (1.13 if bold else 1) / 100
 
 
 def label_of(value: Any) -> str:
