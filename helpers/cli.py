@@ -118,6 +118,7 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
     defaults = [
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.ip=127.0.0.1",
+        "--FileContentsManager.pre_save_hook=helpers.notebooks.keep_stills",
         f"--LabApp.default_url=/lab/tree/{originals()[0].name}",
         f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",  # no news pop-up
         "--LabApp.news_url=None",

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import html
 import importlib
 import json
 import re
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from helpers.kit import Exercise
 
 Notebook = dict[str, Any]
+WIDGET, SVG = "application/vnd.jupyter.widget-view+json", "image/svg+xml"
 STAMP = "five_pull_requests"  # the metadata key that says which notebook a copy was made from
 
 
@@ -72,6 +74,17 @@ def answered(code: str, exercise: "Exercise", known: set[str]) -> str:
     stub = line_range(find_definition(ast.parse(code), exercise.defines))
     lines[stub] = [definition(exercise.solutions, exercise.defines, known)]
     return "\n".join(lines)
+
+
+def keep_stills(model: dict[str, Any], **_: object) -> None:
+    """Jupyter's pre-save hook: save each widget's still, since the widget dies with its kernel."""
+    cells = (model.get("content") or {}).get("cells", []) if model.get("type") == "notebook" else []
+    for data in (output.get("data", {}) for cell in cells for output in cell.get("outputs", [])):
+        if WIDGET in data and (SVG in data or "text/html" in data):
+            del data[WIDGET]
+            if SVG in data:
+                caption = html.escape("".join(data["text/plain"]))
+                data["text/html"] = f"{''.join(data[SVG])}<p>{caption}</p>"
 
 
 def text_of(cell: dict[str, Any]) -> str:

@@ -18,6 +18,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from helpers.kit.draw.figure import caption_html
+from helpers.notebooks import SVG, WIDGET
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 SOURCES = sorted((NOTEBOOKS / "source").glob("*.py"))
@@ -25,7 +26,6 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-WIDGET, SVG = "application/vnd.jupyter.widget-view+json", "image/svg+xml"
 
 
 def read_source(path: Path) -> NotebookNode:

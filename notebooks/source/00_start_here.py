@@ -34,8 +34,8 @@ else:
 
 # %% [markdown]
 # Take the cells one at a time, from the top. Some ask you to predict what the next one will do, and
-# *Run All* would give that away. When you come back to a saved notebook, run its cells again:
-# sliders and questions need a running kernel, and say "model not found" until they have one.
+# *Run All* would give that away. When you come back to a saved notebook, run its cells again: until
+# then, sliders and questions show as still pictures, or say "model not found".
 #
 # By keyboard, Tab reaches each control, Space picks an option, and the arrow keys move a slider
 # (with Shift, in Jupyter Notebook 7).

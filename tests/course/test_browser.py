@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from helpers.cli import copy_lessons
 from helpers.kit import Question
+from helpers.notebooks import WIDGET
 from tests import ACCENTED
 from tests.course import answers, each_notebook, part
 from tools import browser
@@ -99,3 +100,17 @@ def test_unrun_and_untrusted_it_shows_every_figure_and_question(source, tmp_path
         expect(outputs.locator("img:visible")).to_have_count(pictures, timeout=30_000)
         expect(outputs.filter(has_text="Predict.")).to_have_count(len(asked), timeout=30_000)
         expect(outputs.filter(has_text="Error displaying")).to_have_count(0)
+
+
+def test_a_saved_notebook_reopens_with_stills_in_place_of_dead_widgets(tmp_path):
+    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/lab/tree/00_start_here.ipynb?token={token}")
+        assert tab.run_all() == []
+        tab.command("docmanager:save")
+        assert tab.nudge(tab.sliders()[-1]) > 0  # saving leaves the open page live
+        tab.page.reload()
+        tab.wait_for_kernel()
+        outputs = tab.page.locator(".jp-OutputArea-output")
+        expect(outputs.filter(has_text="A still.").locator("svg")).to_have_count(2, timeout=30_000)
+        expect(outputs.filter(has_text="Predict.")).to_have_count(1, timeout=30_000)
+        assert WIDGET not in str(tab.cells())

@@ -5,9 +5,9 @@ import re
 import nbformat
 
 from helpers.kit import Explorer, Question
-from helpers.notebooks import exercise_cells, learner_copy
+from helpers.notebooks import WIDGET, exercise_cells, learner_copy
 from tests.course import LESSONS, committed, each_notebook, exercises, makers, part, shown, steady
-from tools.build import METADATA, WIDGET, build, built_path, execute, read_source
+from tools.build import METADATA, build, built_path, execute, read_source
 
 PARTS = ["The change", "Against the real thing", "Review this patch", "Take it to work"]
 
