@@ -1,21 +1,27 @@
 """The set-up check: what the kernel has, and whether the browser can show widgets."""
 
 import importlib
+import importlib.util
+import os
 import re
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-NEEDS = {"numpy": (2, 0), "ipywidgets": (8, 1), "flatbuffers": (24,), "tflite": (2, 18)}
-REMEDY = (
-    "Close JupyterLab and start it with `python run.py`, or run "
-    "`pip install -r requirements.txt` for this kernel's Python and restart the kernel."
+NEEDS = {"numpy": (2, 0), "ipywidgets": (7, 7), "flatbuffers": (24,), "tflite": (2, 18)}
+REMEDY = "Or close JupyterLab, and start it with `python run.py`."
+# A saved notebook shows this too, so it must be true whether or not widgets work.
+_NO_SLIDER = "Run this cell, and a slider takes the place of this note. If the note stays, "
+NO_WIDGETS = _NO_SLIDER + (
+    "reload the page and run the cell again. If it still stays, this Jupyter cannot draw "
+    "widgets: start it with `python run.py`."
 )
-NO_WIDGETS = (
-    "Widgets are not showing: a slider should stand here. If you are only reading, all is well. "
-    "If you have run this cell, reload the page and run it again. If that does not help, Jupyter "
-    "was started from an environment without ipywidgets: start it with `python run.py`."
+_NO_WIDGETS_HOSTED = _NO_SLIDER + (
+    "this service cannot draw the course's widgets. Explorers and questions then show as stills, "
+    "and every exercise can still be done and checked."
 )
+_HOSTS = {"COLAB_RELEASE_TAG", "KAGGLE_KERNEL_RUN_TYPE", "JUPYTERHUB_USER"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,13 +29,16 @@ class WidgetTest:
     """A slider that answers back. A front end that cannot draw it shows the advice instead."""
 
     def __repr__(self) -> str:
-        return NO_WIDGETS
+        return _NO_WIDGETS_HOSTED if _hosted() else NO_WIDGETS
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        # Spelled out, because a widget of ipywidgets 7 has no bundle to ask for.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._widget().model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, **self._still()}
+
+    def _widget(self) -> Any:
         # Imported late, so that a missing ipywidgets is named by the check and not a traceback.
         import ipywidgets as widgets
-
-        from helpers.kit.markup import card, rich
 
         slider = widgets.IntSlider(0, 0, 10, description="Move me")
         reply = widgets.HTML("Widgets show. Move the slider to test the way back to Python.")
@@ -38,29 +47,72 @@ class WidgetTest:
             reply.value = f"Widgets work: Python says that {change.new} squared is {change.new**2}."
 
         slider.observe(answer, "value")
-        live = widgets.VBox([slider, reply])._repr_mimebundle_(**kwargs)
-        return {**live, "text/html": card("grey", rich(NO_WIDGETS)), "text/plain": NO_WIDGETS}
+        return widgets.VBox([slider, reply])
+
+    def _still(self) -> dict[str, Any]:
+        from helpers.kit.markup import card, rich
+
+        return {"text/html": card("grey", rich(repr(self))), "text/plain": repr(self)}
 
 
 def problems() -> list[str]:
-    """One sentence for each package that this kernel lacks, or has in too old a version."""
-    found = []
-    for name, least in NEEDS.items():
-        wanted = f"the course needs {'.'.join(map(str, least))} or newer."
-        try:
-            version = importlib.import_module(name).__version__
-        except ImportError:
-            found.append(f"{name} is missing; {wanted}")
-            continue
-        if tuple(map(int, re.findall(r"\d+", version)[:2])) < least:
-            found.append(f"{name} is at {version}; {wanted}")
-    return found
+    """One sentence for each package that is hidden, missing, broken or too old in this kernel."""
+    return [problem for name in NEEDS if (problem := _hidden(name) or _unfit(name))]
 
 
 def check_setup() -> WidgetTest | None:
     """Print what is wrong with the kernel, or else offer a test of the widgets."""
-    if found := problems():
-        print(*found, f"This kernel is {sys.executable}.", REMEDY, sep="\n")
+    # These come alone: a hidden numpy breaks tflite too, and no install would mend either.
+    if hidden := [problem for name in NEEDS if (problem := _hidden(name))]:
+        print(*hidden, sep="\n")
+        return None
+    if unfit := {name: problem for name in NEEDS if (problem := _unfit(name))}:
+        wanted = " ".join(f'"{name}>={_least(name)}"' for name in unfit)
+        print(*unfit.values(), f"This kernel is {sys.executable}.", sep="\n")
+        print(f"Run `%pip install --upgrade {wanted}` in a new cell, and restart the kernel.")
+        if not _hosted():
+            print(REMEDY)
         return None
     print("The kernel has everything that the course needs.")
     return WidgetTest()
+
+
+def _hidden(name: str) -> str:
+    """A sentence if `import name` finds a learner's file. The file is not run to find that out."""
+    try:
+        origin = getattr(importlib.util.find_spec(name), "origin", None)
+    except ValueError:  # imported already, and from no file
+        return ""
+    if not origin:
+        return ""
+    path = Path(origin).parent if Path(origin).stem == "__init__" else Path(origin)
+    if path.is_dir() and path.parent.resolve() != Path.cwd().resolve():
+        return ""  # all that we need are packages, so a lone file is never the real one
+    return f"{path} hides the `{name}` that the course needs. Rename it, and restart the kernel."
+
+
+def _unfit(name: str) -> str:
+    wanted = f"the course needs {_least(name)} or newer."
+    try:
+        version = importlib.import_module(name).__version__
+    except Exception as error:  # a broken package can raise anything
+        bare_folder = isinstance(error, AttributeError) and error.name == "__version__"
+        if bare_folder or (isinstance(error, ModuleNotFoundError) and error.name == name):
+            return f"{name} is missing; {wanted}"
+        return f"{name} is installed, but importing it fails with {type(error).__name__}: {error}"
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < NEEDS[name]:
+        return f"{name} is at {version}; {wanted}"
+    return ""
+
+
+def _least(name: str) -> str:
+    return ".".join(map(str, NEEDS[name]))
+
+
+def _hosted() -> bool:
+    """Whether somebody else starts Jupyter, so that `python run.py` is no advice."""
+    old_widgets = getattr(sys.modules.get("ipywidgets"), "__version__", "").startswith("7.")
+    in_browser = sys.platform == "emscripten"
+    return (
+        old_widgets or in_browser or "google.colab" in sys.modules or bool(_HOSTS & {*os.environ})
+    )

@@ -23,14 +23,22 @@
 
 # %%
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
-try:
-    from helpers.start import check_setup
-except ImportError:
+found = getattr(find_spec("helpers"), "origin", None)
+if not found:
     print(f"Wrong kernel: {sys.executable} does not have the course installed.")
     print("Pick another under Kernel > Change Kernel, or start Jupyter with: python run.py")
+    print("On a hosted notebook, upload the course's folder and run: %pip install ./FOLDER")
+elif not Path(found).with_name("lab_settings").is_dir():
+    print(f"{found.removesuffix('__init__.py')} hides the course's own `helpers`.")
+    print("Rename it (or uninstall it, if pip put it there), and restart the kernel.")
 else:
-    display(check_setup())
+    from helpers.start import check_setup
+
+    if slider := check_setup():
+        display(slider)
 
 # %% [markdown]
 # Take the cells one at a time, from the top. Some ask you to predict what the next one will do, and
