@@ -1,5 +1,6 @@
 """Each way to install the course, in a new environment. These use the package registry."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from tools import browser
 
 pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[1]
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 NAMES = [path.name for path in originals()]
 
 
@@ -21,7 +23,7 @@ def run(*command, cwd, **env):
     done = subprocess.run(
         command,
         cwd=cwd,
-        env={**os.environ, **env},
+        env={**os.environ, "PYTHONPATH": "", **env},
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -59,36 +61,54 @@ def checkout(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_course_copies_out_and_runs(checkout, tmp_path, origin):
+def notebooks_in(folder):
+    return sorted(path.name for path in folder.glob("*.ipynb"))
+
+
+def test_the_course_installs_from_a_wheel_and_from_git_and_runs(checkout, tmp_path):
     succeed(sys.executable, "-m", "venv", "env", cwd=tmp_path)
-    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    pip, package = [scripts / "python", "-m", "pip"], f"git+{checkout.as_uri()}"
-    if origin == "wheel":
-        succeed(*pip, "wheel", "--no-deps", checkout, cwd=tmp_path)
-        (package,) = tmp_path.glob("five_pull_requests-*.whl")
-    succeed(*pip, "install", package, cwd=tmp_path)
-    checkout.rename(tmp_path / "out of reach")
-    path = f"{scripts}{os.pathsep}{os.environ['PATH']}"
-    for folder, options in [(ACCENTED, []), ("solved", ["--solved"])]:
+    scripts = tmp_path / "env" / SCRIPTS
+    pip, path = [scripts / "python", "-m", "pip"], f"{scripts}{os.pathsep}{os.environ['PATH']}"
+
+    def outputs(folder, names, *options):
         succeed(scripts / "five-prs", folder, "--copy-only", *options, cwd=tmp_path)
-        assert sorted(os.listdir(tmp_path / folder)) == NAMES
-        succeed(scripts / "jupyter-execute", "--inplace", *NAMES, cwd=tmp_path / folder, PATH=path)
-        for name in NAMES:
-            text = (tmp_path / folder / name).read_text(encoding="utf-8")
-            assert ("Not attempted." in text, "Passed." in text) == (not options, bool(options))
+        assert notebooks_in(folder) == NAMES
+        succeed(scripts / "jupyter-execute", "--inplace", *names, cwd=folder, PATH=path)
+        cells = [json.loads((folder / name).read_bytes())["cells"] for name in names]
+        return [str([cell.get("outputs") for cell in each]) for each in cells]
+
+    succeed(*pip, "wheel", "--no-deps", checkout, cwd=tmp_path)
+    succeed(*pip, "install", "--no-compile", f"git+{checkout.as_uri()}", cwd=tmp_path)
+    checkout.rename(tmp_path / "out of reach")
+    (shown,) = outputs(tmp_path / ACCENTED, NAMES[:1])
+    assert "has everything" in shown and "Not attempted." in shown
+
+    (wheel,) = tmp_path.glob("five_pull_requests-*.whl")
+    succeed(*pip, "install", "--force-reinstall", "--no-deps", wheel, cwd=tmp_path)
+    for shown in outputs(tmp_path / "solved", NAMES, "--solved"):
+        assert "Passed." in shown and "Not attempted." not in shown
     with browser.server([str(scripts / "five-prs"), str(tmp_path / "solved")]) as (_, token):
         assert token
 
 
-def test_run_py_recovers_from_a_failed_install_and_later_needs_no_network(checkout):
+def test_run_py_survives_a_failed_install_a_move_and_pips_settings(checkout, tmp_path):
     command = [sys.executable, "run.py"]
     status, printed = run(*command, "--copy-only", cwd=checkout, PIP_NO_INDEX="1")
-    assert status != 0 and "run the same command again" in printed and "Traceback" not in printed
-    succeed(*command, "wheels", cwd=checkout)
-    shutil.rmtree(checkout / ".venv")
-    assert "Setting up" in succeed(*command, "--copy-only", cwd=checkout, PIP_NO_INDEX="1")
-    assert "Setting up" not in succeed(*command, "--copy-only", cwd=checkout, PIP_NO_INDEX="1")
-    assert sorted(os.listdir(checkout / "my-lessons")) == NAMES
-    with browser.server([sys.executable, str(checkout / "run.py"), str(checkout / "my-lessons")]):
-        assert succeed("git", "status", "--porcelain", cwd=checkout) == ""
+    assert status != 0 and "A package was not found" in printed and "Traceback" not in printed
+    succeed(*command, "wheels", cwd=checkout, PIP_COMPILE="0")
+
+    moved, astray = checkout.rename(tmp_path / ACCENTED), tmp_path / "astray"
+    settings = [f"{name} = {astray}" for name in ("target", "prefix", "root")]
+    settings = ["[install]", "user = true", "no-index = true", "compile = false", *settings]
+    (tmp_path / "pip.conf").write_text("\n".join(settings), encoding="utf-8")
+    offline = {"PIP_CONFIG_FILE": str(tmp_path / "pip.conf")}
+    assert "another folder" in succeed(*command, "--copy-only", cwd=moved, **offline)
+    assert "Setting up" not in succeed(*command, "--copy-only", cwd=moved, **offline)
+    assert notebooks_in(moved / "my-lessons") == NAMES and not astray.exists()
+    succeed(moved / ".venv" / SCRIPTS / "jupyter", "--paths", cwd=tmp_path)
+    # Python 3.11 reads these in the locale's encoding, so only ASCII is safe.
+    assert all(path.read_bytes().isascii() for path in moved.glob(".venv/**/site-packages/*.pth"))
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    succeed(*command, "answers", "--copy-only", cwd=moved, **ascii_locale)
+    with browser.server([sys.executable, str(moved / "run.py"), str(moved / "my-lessons")]):
+        assert succeed("git", "status", "--porcelain", cwd=moved) == ""

@@ -1,0 +1,1 @@
+"""The parts of the `five-prs` command, which `helpers.cli` puts together."""
