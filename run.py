@@ -3,7 +3,7 @@
   python run.py [DIR] [--solved] [--copy-only]   copy the lessons out and open them
   python run.py test [PYTEST OPTIONS]            run the tests
   python run.py build [01 ...]                   make notebooks/*.ipynb from notebooks/source/
-  python run.py check 01                         check one lesson
+  python run.py check 01                         check one lesson, as its author
   python run.py bench [PART ...]                 measure speed and memory
   python run.py site                             build the browser edition in _site/
   python run.py wheels                           save what an install with no network needs
@@ -73,6 +73,10 @@ def main(args: list[str]) -> int:
     venv = set_up("dev" if task in TASKS else "learner")
     if task == "wheels":
         return save_wheels(venv)
+    if task == "site":  # it runs pip too
+        env = pip_environment(venv)
+        os.environ.clear()
+        os.environ.update(env)
     if task in TASKS:
         os.chdir(ROOT)
         return hand_over(venv, [*TASKS[task], *args[1:]])
@@ -88,7 +92,7 @@ def set_up(role: str) -> Path:
     if made and made[0] != place:
         set_aside(venv, "was made in another folder")
     elif made and made[1:] != [python]:
-        set_aside(venv, "is damaged, or the Python that it came from has changed")
+        set_aside(venv, "no longer works with its Python")
     elif installed in ([recipe, "dev"], [recipe, role]) and not missing:
         return venv
     print(f"Setting up in {venv.name}. The first time takes a few minutes.", flush=True)

@@ -26,6 +26,8 @@ def main(argv: list[str] | None = None) -> None:
     folder = folder_named(args.dir)
     try:
         copy_lessons(folder, args.solved)
+    except BrokenPipeError:  # no fault of the folder's
+        sys.exit("Stopped, because nothing is reading the output. Run the command again to finish.")
     except OSError as error:
         sys.exit(
             f"Cannot copy the lessons into {folder}: {reason(error, folder)}. Name another folder."

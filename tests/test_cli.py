@@ -116,6 +116,7 @@ def test_a_folder_that_is_a_file_is_named(tmp_path, below):
     "error, words",
     [
         (KeyboardInterrupt(), "Interrupted"),
+        (BrokenPipeError(), "nothing is reading"),
         (PermissionError(13, "Permission denied"), "Permission denied"),
         (OSError(28, "No space left on device"), "No space left"),
     ],

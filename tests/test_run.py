@@ -208,6 +208,15 @@ def test_arguments_reach_their_module(monkeypatch, tmp_path, args, role, module)
     assert run.main(args) == (role, [module, *args[role == "dev" :]])
 
 
+def test_the_site_is_built_with_the_same_pip_settings(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", {"PIP_USER": "1"})
+    monkeypatch.setattr(run, "set_up", lambda role: role)
+    monkeypatch.setattr(run, "pip_environment", lambda _: {"PIP_TIMEOUT": "1"})
+    monkeypatch.setattr(run, "hand_over", lambda *_: dict(os.environ))
+    assert run.main(["site"]) == {"PIP_TIMEOUT": "1"}
+
+
 def test_no_file_of_theirs_hides_one_of_ours(checkout, tmp_path):
     """Theirs are beside run.py, in the folder that it is started from, and on PYTHONPATH."""
     (packages(run.set_up("learner")) / "helpers.py").unlink()
