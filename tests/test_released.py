@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.notebooks import exercise_cells
+from helpers.copies import exercise_cells
 from tests.course import shown
 from tools.build import execute
 

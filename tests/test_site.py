@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from helpers.notebooks import learner_copy
+from helpers.copies import learner_copy
 from tests.course import committed, each_notebook, exercises, shown, steady
 from tests.course.test_browser import work_through
 from tools import browser
-from tools.build import built_path
 from tools.site import ROOT, SITE
+from tools.sources import built_path
 
 pytestmark = [pytest.mark.site, pytest.mark.usefixtures("chromium")]
 PREFIX = "/five-pull-requests"  # as on GitHub Pages

@@ -16,9 +16,10 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from helpers.notebooks import exercise_cells
+from helpers.copies import exercise_cells
 from tools import bench_conv, bench_decode, browser, site
-from tools.build import SOURCES, execute, read_source
+from tools.build import execute
+from tools.sources import SOURCES, read_source
 
 
 def seconds(action: Callable[[], object], repeats: int = 1) -> float:

@@ -4,14 +4,12 @@ python -m tools.build [01 02 ...]
 """
 
 import base64
-import hashlib
 import re
 import sys
-from collections import Counter
+import tempfile
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import nbformat
 import resvg_py
 from nbclient import NotebookClient
@@ -19,25 +17,8 @@ from nbformat import NotebookNode
 
 from helpers.kit.draw.figure import caption_html
 from helpers.notebooks import SVG, WIDGET
-
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
-SOURCES = sorted((NOTEBOOKS / "source").glob("*.py"))
-METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
-
-
-def read_source(path: Path) -> NotebookNode:
-    """The unrun notebook. A cell's id comes from its text, so that ids survive a rebuild."""
-    notebook = jupytext.reads(path.read_text(encoding="utf-8"), "py:percent")
-    seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = digest(f"{seen[cell.source]} {cell.source}")
-        cell.metadata = {key: cell.metadata[key] for key in ["tags"] if key in cell.metadata}
-    notebook.metadata, notebook.nbformat_minor = METADATA, 5
-    return nbformat.from_dict(notebook)
+from helpers.stills import is_live
+from tools.sources import METADATA, built_path, chosen, digest, read_source
 
 
 def execute(notebook: NotebookNode, **options: Any) -> NotebookNode:
@@ -46,12 +27,13 @@ def execute(notebook: NotebookNode, **options: Any) -> NotebookNode:
         notebook, timeout=300, record_timing=False, coalesce_streams=True, store_widget_state=False
     )
     client.extra_arguments = ["--Application.log_level=ERROR"]
-    return client.execute(**options)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        return client.execute(**{"cwd": scratch, **options})  # away from anyone's progress file
 
 
-def build(source: Path) -> NotebookNode:
+def build(source: Path, stills: dict[str, str] | None = None) -> NotebookNode:
     """The notebook as it is committed: no widgets, and each figure a PNG with its caption."""
-    notebook, stills = execute(read_source(source)), committed_stills(source)
+    notebook, stills = execute(read_source(source)), stills or committed_stills(source)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [part for output in cell.outputs for part in for_reading(output, stills)]
@@ -61,6 +43,8 @@ def build(source: Path) -> NotebookNode:
 
 def for_reading(output: NotebookNode, stills: dict[str, str]) -> list[NotebookNode]:
     """An untrusted notebook shows no SVG and no widget, but it does show PNG and plain HTML."""
+    if is_live(output):
+        return []
     data = output.get("data", {})
     data.pop(WIDGET, None)
     if SVG not in data:
@@ -92,26 +76,24 @@ def render(svg: str) -> str:
     return base64.b64encode(bytes(png)).decode("ascii")
 
 
-def built_path(source: Path) -> Path:
-    return NOTEBOOKS / f"{source.stem}.ipynb"
+def with_old_outputs(source: Path) -> NotebookNode:
+    """The source's cells with the outputs they had, so that a failed build loses no picture."""
+    notebook, path = read_source(source), built_path(source)
+    old = {cell.id: cell for cell in nbformat.read(path, 4).cells} if path.exists() else {}
+    notebook.cells = [old.get(cell.id, cell) for cell in notebook.cells]
+    return notebook
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def chosen(prefixes: list[str]) -> list[Path]:
-    """The sources whose names start with any of these, or all of them."""
-    for prefix in prefixes:
-        if not any(source.name.startswith(prefix) for source in SOURCES):
-            sys.exit(f"No notebook starts with {prefix!r}: {', '.join(s.stem for s in SOURCES)}.")
-    return [source for source in SOURCES if source.name.startswith(tuple(prefixes) or "")]
+def write(source: Path, notebook: NotebookNode) -> None:
+    built_path(source).write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
 def main() -> None:
     for source in chosen(sys.argv[1:]):
-        text = nbformat.writes(build(source)) + "\n"
-        built_path(source).write_text(text, encoding="utf-8", newline="\n")
+        previous = committed_stills(source)
+        # The kit reads a lesson's outline from the built notebook, so the new cells go in first.
+        write(source, with_old_outputs(source))
+        write(source, build(source, previous))
         print("built", built_path(source).name)
 
 

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from helpers.cli import write_new
-from helpers.notebooks import learner_copy
+from helpers.copies import learner_copy
 from tools import browser
-from tools.build import built_path, chosen
+from tools.sources import built_path, chosen
 
 HEIGHT = 1900
 

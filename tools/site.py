@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from helpers.cli import write_new
-from helpers.notebooks import learner_copy, originals
+from helpers.copies import learner_copy
+from helpers.notebooks import originals
 
 ROOT = Path(__file__).parents[1]
 SITE, CACHE, TOOLS = ROOT / "_site", ROOT / "_site_cache", ROOT / "tools"

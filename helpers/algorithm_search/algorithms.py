@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike
 from helpers.algorithm_search.errors import NotApplicable
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.algorithm_search.scratch import carve
-from helpers.conv.arguments import Array, one_of, require_room
+from helpers.arguments import one_of
+from helpers.arrays import Array, require_room
 from helpers.conv.forward import filter_rows, pad, windows
 from helpers.conv.geometry import Padding, PerAxis, Shape
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from helpers.conv.arguments import whole
+from helpers.arguments import whole
 
 
 @dataclass  # which compares all of its fields

@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers.algorithm_search.algorithms import Algorithm
 from helpers.algorithm_search.parameters import ConvParameters
-from helpers.conv.arguments import whole
+from helpers.arguments import whole
 
 Clock = Callable[[Algorithm, ConvParameters, Callable[[], object]], float]
 

@@ -14,8 +14,9 @@ from helpers.algorithm_search.algorithms import ALGORITHMS, Algorithm
 from helpers.algorithm_search.clocks import Clock
 from helpers.algorithm_search.errors import MemoryFault, NoAlgorithm, NotApplicable
 from helpers.algorithm_search.parameters import ConvParameters
+from helpers.arguments import one_of
+from helpers.arrays import Array
 from helpers.conv import conv_backward
-from helpers.conv.arguments import Array, one_of
 
 DIRECTIONS = ("forward", "backward_data", "backward_filter")
 

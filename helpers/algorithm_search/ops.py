@@ -19,7 +19,8 @@ from helpers.algorithm_search.errors import NoAlgorithm, ScratchRefused
 from helpers.algorithm_search.libraries import DIRECTIONS, Call, CuDNN, MIOpen, ProfileResult
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.algorithm_search.scratch import DEFAULT_LIMIT, ScratchAllocator
-from helpers.conv.arguments import Array, numbers, one_of, whole
+from helpers.arguments import one_of, whole
+from helpers.arrays import Array, numbers
 
 
 class Event(NamedTuple):

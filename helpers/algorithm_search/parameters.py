@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, one_of, require_room, whole
+from helpers.arguments import one_of, whole
+from helpers.arrays import Array, numbers, require_room
 from helpers.conv.geometry import Geometry, Padding, Pads, PerAxis, Shape, geometry, per_axis
 from helpers.conv.operands import check_channels
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
-from helpers.conv.arguments import Array, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, require_room
 from helpers.conv.geometry import Shape
 
 DEFAULT_LIMIT = 2**32  # TensorFlow's, unless TF_CUDNN_WORKSPACE_LIMIT_IN_MB says otherwise

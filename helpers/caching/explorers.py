@@ -3,10 +3,9 @@
 import random
 
 from helpers.caching import conv1d, fresh, outcome, recordings
-from helpers.caching.histories import ramp
-from helpers.caching.layer import PADDINGS
-from helpers.caching.pictures import against
-from helpers.caching.trials import DIGITS
+from helpers.caching.checks import PADDINGS
+from helpers.caching.figures import against
+from helpers.caching.model.histories import DIGITS, ramp
 from helpers.conv.geometry import same_padding, span
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 
@@ -176,4 +175,4 @@ def hit_rate() -> Explorer:
             f"{len(sizes)} images.",
         )
 
-    return Explorer(picture, sides=Slider("Choices for each side", [1, 2, 3, 5, 10, 20, 201], 3))
+    return Explorer(picture, sides=Slider("Choices for each side", [1, 2, 3, 5, 10, 20, 200], 3))

@@ -3,10 +3,22 @@
 from collections.abc import Mapping
 
 from helpers.caching import VERSIONS, Conv1D, Edit, fresh, outcome, recordings
-from helpers.caching.histories import History, ramp
-from helpers.caching.ops import Convolution, pad, space_to_batch
-from helpers.caching.pictures import against
+from helpers.caching.model.histories import History, ramp
+from helpers.caching.model.ops import Convolution, pad, space_to_batch
 from helpers.kit import Figure, Shown, draw, table
+
+Result = list[float] | str
+
+
+def against(right: Result, results: Mapping[str, Result]) -> draw.Drawing:
+    """Rows of outputs, with every value marked that differs from the right one."""
+    rows = [[row] if isinstance(row, str) else row for row in results.values()]
+
+    def tone(i: int, j: int) -> str:
+        return "good" if j < len(right) and rows[i][j] == right[j] else "bad"
+
+    key = draw.legend({"good": "as a fresh layer", "bad": "not as a fresh layer"})
+    return draw.column(draw.grid(rows, rows=list(results), tone=tone), key, gap=6)
 
 
 def saved_and_loaded(layer: Conv1D) -> Figure:
@@ -45,7 +57,7 @@ def shrinking(history: History, shortest: History) -> Figure:
     left, steps = list(shortest), []
     for i, step in enumerate(history):
         kept = bool(left) and step is left[0]
-        left = left[kept:]
+        left = left[1:] if kept else left
         words = (
             f"{step.setting}\n= {step.value!r}"
             if isinstance(step, Edit)
@@ -116,8 +128,33 @@ def rollout() -> Figure:
     ]
     return Figure(
         draw.timeline(blocks, steps, lanes=lanes, min_step=100),
-        "The second attempt added the public name five days before it deleted the private one, "
-        "and callers could move in between (2021, Pacific time).",
+        "Both names existed for five days, between two releases: Keras 2.6 has only the private "
+        "one, and 2.7 only the public one (2021, Pacific time).",
+    )
+
+
+def real_diff() -> Figure:
+    """The pull request's one file, hunk by hunk."""
+    roles = ["plain"] * 3 + ["empty"] + ["focus"] * 2 + ["empty"] * 5
+    key = {
+        "focus": "read: __init__, build and call",
+        "plain": "skip: an import, comments",
+        "empty": "skip: trailing spaces",
+    }
+    hunks = draw.grid(
+        range(1, len(roles) + 1),
+        "The hunks of keras/layers/convolutional.py",
+        tone=lambda i, j: roles[j],
+        cell=36,
+        min_width=48,
+    )
+    lines = {"hunks 1 to 3, 5 and 6": 36, "the other six": 16}
+    tones = dict(zip(lines, ["blue", "empty"]))
+    sizes = draw.bars(lines, "Lines added or removed", unit="", tone=tones)
+    return Figure(
+        draw.column(hunks, draw.legend(key), sizes),
+        f"The diff adds or removes {sum(lines.values())} lines in {len(roles)} hunks, and only "
+        "hunks 5 and 6 change what the layer does.",
     )
 
 

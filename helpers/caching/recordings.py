@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.caching.histories import outcome
-from helpers.caching.layer import fresh
-from helpers.caching.versions import conv1d
+from helpers.caching.model.histories import outcome
+from helpers.caching.model.layer import fresh
+from helpers.caching.model.versions import conv1d
+from helpers.recorded import recording
 
 RUNS = {
     "2.0": ["tf-2.0.0"],
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 
 
 def load(name: str = "recorded") -> Any:
-    return json.loads(Path(__file__).with_name(f"{name}.json").read_text(encoding="utf-8"))
+    return recording("caching", name)
 
 
 def edit_pairs(version: str, edit: dict[str, Any], kernel: list[int]) -> dict[str, Pair]:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from helpers.arrays import Array
 from helpers.caching import (
     CachingConv1D,
     Call,
@@ -14,9 +15,8 @@ from helpers.caching import (
     fresh,
     outcome,
 )
-from helpers.caching.histories import History
-from helpers.caching.ops import Op
-from helpers.conv.arguments import Array
+from helpers.caching.model.histories import History
+from helpers.caching.model.ops import Op
 
 
 def freeze(layer: Conv1D) -> Op:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, numbers, require_room
 from helpers.conv.forward import columns, filter_rows
 from helpers.conv.geometry import Geometry, Padding, PerAxis, geometry, transposed_geometry
 from helpers.conv.operands import add_bias, check_channels, common_type

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, numbers, require_room
 from helpers.conv.geometry import Geometry, Padding, PerAxis, Shape, geometry
 from helpers.conv.operands import add_bias, check_channels, common_type
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.conv.arguments import whole
+from helpers.arguments import whole
 
 Shape = tuple[int, ...]
 PerAxis = int | Sequence[int]

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, numbers, require_room
 from helpers.conv.geometry import Shape
 
 

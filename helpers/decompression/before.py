@@ -4,7 +4,7 @@ The interpreter makes one kernel for each operator. It calls `prepare` once, bef
 planned, and `eval` on every inference.
 """
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression import ops
 from helpers.decompression.context import MicroContext
 from helpers.decompression.graph import Node

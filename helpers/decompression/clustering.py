@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression.lut import by_channel, checked_width
 
 ROUNDS = 30

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.conv.arguments import Array, whole
+from helpers.arguments import whole
+from helpers.arrays import Array
 from helpers.decompression.arena import Buffer, DecompressionMemory, align_up
 from helpers.decompression.graph import Node, Tensor
 

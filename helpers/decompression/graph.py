@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 
 # The types that NumPy lacks can be planned for, but not computed with.
 BITS = {"int4": 4, "bfloat16": 16, "resource": 32, "string": 8, "variant": 8}

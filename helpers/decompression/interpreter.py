@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from helpers.conv.arguments import Array, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, require_room
 from helpers.decompression import lut
 from helpers.decompression.arena import (
     UNPLACED,

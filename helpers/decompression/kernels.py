@@ -5,7 +5,7 @@ from functools import partial
 from types import ModuleType
 from typing import Protocol
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression import after, before, ops
 from helpers.decompression.context import MicroContext
 from helpers.decompression.graph import Node

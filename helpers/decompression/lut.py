@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, numbers, require_room
 
 TYPES = ("float32", "int8", "int16", "int32", "int64", "bool")
 MAX_BIT_WIDTH = 7

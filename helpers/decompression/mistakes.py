@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression import after, before, ops, solutions
 from helpers.decompression.arena import Buffer, align_up
 from helpers.decompression.context import MicroContext

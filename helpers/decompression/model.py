@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, one_of
+from helpers.arguments import one_of
+from helpers.arrays import Array, numbers
 from helpers.decompression import clustering, lut
 from helpers.decompression.arena import Plan
 from helpers.decompression.graph import Graph, LookupTable, Node, Tensor

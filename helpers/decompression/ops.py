@@ -5,8 +5,9 @@ An activation arrives with one extra axis in front, so that many inferences run 
 
 import numpy as np
 
+from helpers.arguments import one_of
+from helpers.arrays import Array, require_room
 from helpers.conv import conv, conv_transpose
-from helpers.conv.arguments import Array, one_of, require_room
 from helpers.conv.forward import windows
 from helpers.conv.geometry import geometry, same_padding
 from helpers.decompression.graph import Node, Tensor

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression.arena import Buffer
 from helpers.decompression.device import CLASSIFIER
 from helpers.kit import draw

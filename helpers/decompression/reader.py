@@ -12,7 +12,7 @@ import numpy as np
 import tflite
 from flatbuffers.table import Table
 
-from helpers.conv.arguments import MAX_BYTES
+from helpers.arrays import MAX_BYTES
 from helpers.decompression import lut
 from helpers.decompression.graph import Graph, LookupTable, Node, Quantization, Tensor
 from helpers.decompression.kernels import AFTER

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.decompression.arena import Buffer
 from helpers.decompression.context import MicroContext
 from helpers.decompression.graph import Node

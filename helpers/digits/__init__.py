@@ -4,7 +4,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from helpers.conv.arguments import Array, one_of
+from helpers.arguments import one_of
+from helpers.arrays import Array
 
 __all__ = ["load_digits"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 
 FOLDER = Path(__file__).parent
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, numbers, require_room
 from helpers.conv.forward import windows
 from helpers.conv.geometry import PerAxis, geometry, per_axis
 

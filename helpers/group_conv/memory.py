@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.conv.arguments import Array, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, require_room
 from helpers.conv.geometry import Shape
 
 FLOAT = np.dtype(np.float32)

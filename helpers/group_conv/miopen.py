@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from helpers.arguments import one_of, whole
+from helpers.arrays import Array
 from helpers.conv import conv
-from helpers.conv.arguments import Array, one_of, whole
 from helpers.conv.forward import columns, filter_rows
 from helpers.conv.geometry import Geometry, Shape, geometry
 from helpers.group_conv.memory import FLOAT, MemoryFault, Pointer, TensorDescriptor, packed

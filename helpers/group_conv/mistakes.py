@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers.arrays import Array
 from helpers.conv import conv, conv_backward
-from helpers.conv.arguments import Array
 from helpers.conv.geometry import Shape
 from helpers.group_conv import (
     ConvOpAfter,

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import Array, require_room
 from helpers.conv.geometry import Geometry, Padding, PerAxis, Shape, geometry, is_same, per_axis
 from helpers.conv.operands import check_channels
 from helpers.group_conv.groups import with_axes

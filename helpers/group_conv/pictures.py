@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.group_conv import ConvOpNative, outcome
 from helpers.group_conv.inspection import DESCRIPTORS, rebuilt
 from helpers.group_conv.ops import ConvOp

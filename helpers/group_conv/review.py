@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 
 
 def peaks(clip: Array) -> list[float]:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers.arrays import Array
 from helpers.conv import conv
-from helpers.conv.arguments import Array
 from helpers.conv.geometry import Shape
 from helpers.group_conv import MIOpen, TensorDescriptor, outcome
 from helpers.group_conv.inspection import rebuilt, sample

@@ -1,9 +1,9 @@
 """The trials that an answer is put through, and what is seen when it is."""
 
+import bdb
 import contextlib
 import copy
 import inspect
-import io
 import itertools
 import re
 import warnings
@@ -11,7 +11,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from helpers.kit.compare import difference
+from helpers.kit.printing import Capped
 from helpers.kit.values import text_of
 
 MAX_ITEMS = 100_000  # an endless generator is cut off here
@@ -19,6 +22,10 @@ MAX_ITEMS = 100_000  # an endless generator is cut off here
 
 class NotYet(Exception):
     """Raised by a scenario to refuse an answer with a sentence of its own."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """The learner stopped a case. Its one argument is the outcome so far."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,15 @@ class Seen:
 class Call:
     """A call of the answer on fresh copies of these arguments, which it must leave unchanged."""
 
+    raises: type[Exception] | None = None
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.args, self.kwargs = args, kwargs
+
+    def raising(self, error: type[Exception]) -> "Call":
+        """This call, as one that the answer must refuse."""
+        self.raises = error
+        return self
 
     def describe(self, reference: Any) -> str:
         named = inspect.signature(reference).bind(*self.args, **self.kwargs).arguments
@@ -60,6 +74,7 @@ class Scenario:
 
     label: str
     run: Callable[[Any], Any]
+    raises: type[Exception] | None = None  # the error that a right answer ends in, if any
 
     def describe(self, reference: Any) -> str:
         return self.label
@@ -80,19 +95,40 @@ class Outcome:
     def resembles(self, other: "Outcome", tolerance: float) -> bool:
         if self.error or other.error:
             return _gist(self.error) == _gist(other.error)
-        return not difference(self.value, other.value, tolerance)
+        try:
+            return not difference(self.value, other.value, tolerance)
+        except Exception:  # a learner's own object may not bear comparing
+            return False
 
 
 def observe(case: Case, answer: Any) -> Outcome:
     """Run one case. Whatever the answer raises ends up in the outcome, except an interrupt."""
-    printed = io.StringIO()
+    printed: Any = Capped()
     try:
-        with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
             result = _drained(case.run(answer if callable(answer) else copy.deepcopy(answer)))
+    except (KeyboardInterrupt, bdb.BdbQuit) as stop:
+        raise Interrupted(Outcome(error=stop, printed=printed.text())) from None
     except (Exception, SystemExit) as error:
-        return Outcome(error=error, printed=printed.getvalue())
+        return Outcome(error=error, printed=printed.text())
     seen = result if isinstance(result, Seen) else Seen(result)
-    return Outcome(seen.value, seen.note, printed=printed.getvalue())
+    return Outcome(seen.value, seen.note, printed=printed.text())
+
+
+def whole_numbers(name: str, answer: Any, low: int, high: int, most: int = 100) -> list[int]:
+    """An answer that should be a short list of whole numbers, however it is spelled."""
+    items = answer.tolist() if isinstance(answer, np.ndarray) else answer
+    if not isinstance(items, list | tuple | range) or not items or items[most:]:
+        raise NotYet(f"`{name}` should be a list of 1 to {most} whole numbers.")
+    for item in items:
+        is_whole = isinstance(item, int | np.integer) and not isinstance(item, bool)
+        if not (is_whole and low <= item <= high):
+            raise NotYet(f"Each item of `{name}` should be a whole number from {low} to {high:,}.")
+    return [int(item) for item in items]
 
 
 def _drained(result: Any) -> Any:

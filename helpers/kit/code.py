@@ -1,20 +1,65 @@
-"""The course's own source code on show: a listing, a diff, or a definition to paste."""
+"""The course's own source code on show: a listing, a diff, or a whole model."""
 
-import ast
 import difflib
 import inspect
+import re
 import textwrap
-from collections.abc import Collection
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from helpers.kit.markup import PRE, Shown, escape, rgba
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from helpers.aliases import forward
+from helpers.kit.markup import PRE, Shown, escape, paragraph, rgba, rich
+
+__getattr__ = forward(__name__)
+
+# A long line scrolls: Jupyter's own style would break it in the middle of a word.
+LISTING = f"{PRE};white-space:pre;overflow-x:auto;max-width:66em;line-height:1.35"
+# The names that Jupyter's themes give to the editor's colours.
+THEMED = {
+    Keyword: "keyword",
+    Operator.Word: "keyword",
+    Name.Function: "def",
+    Name.Class: "def",
+    Name.Builtin: "builtin",
+    String: "string",
+    Number: "number",
+    Comment: "comment",
+}
 
 
 def source(*objects: Any) -> Shown:
     """The source of functions, classes or modules, highlighted."""
     code = "\n\n\n".join(map(_text, objects))
-    return Shown(code, f"```python\n{code}\n```", "text/markdown")
+    return Shown(code, listing(code))
+
+
+def browse(package: ModuleType) -> Shown:
+    """A package's docstring, and then each file that it names, folded, in that order."""
+    guide, folder = inspect.getdoc(package) or "", Path(inspect.getfile(package)).parent
+    markup = "".join(paragraph(rich(part)) for part in re.split(r"\n(?=\n|\d+\. )", guide))
+    for name in dict.fromkeys(re.findall(r"\w+\.py\b", guide)):
+        code = (folder / name).read_text(encoding="utf-8")
+        path = f"{package.__name__.replace('.', '/')}/{name}"
+        label = f"<code>{path}</code> ({len(code.splitlines())} lines)"
+        markup += f'<details><summary style="cursor:pointer">{label}</summary>'
+        markup += f"{listing(code)}</details>"
+    return Shown(guide, markup)
+
+
+def listing(code: str) -> str:
+    """HTML for Python code, in the colours of the notebook's own cells."""
+
+    def coloured(token: Any, text: str) -> str:
+        role = next((role for kind, role in THEMED.items() if token in kind), "")
+        style = f"color:var(--jp-mirror-editor-{role}-color)"
+        return f'<span style="{style}">{escape(text)}</span>' if role else escape(text)
+
+    body = "".join(coloured(*token) for token in PythonLexer().get_tokens(code))
+    return f'<pre style="{LISTING}">{body.rstrip()}</pre>'
 
 
 def diff(before: Any, after: Any) -> Shown:
@@ -26,43 +71,7 @@ def diff(before: Any, after: Any) -> Shown:
     markup = "".join(
         f'<div style="background-color:{wash[line[0]]}">{escape(line)}</div>' for line in lines
     )
-    return Shown("\n".join(lines), f'<pre style="{PRE};max-width:860px">{markup}</pre>')
-
-
-def definition(module: ModuleType, name: str, known: Collection[str] = ()) -> str:
-    """The top-level definition of `name`, below imports of what it needs that is not `known`."""
-    text = inspect.getsource(module)
-    tree = ast.parse(text)
-    node = find_definition(tree, name)
-    used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} - set(known)
-    imports = []
-    for statement in tree.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            statement.names = [a for a in statement.names if (a.asname or a.name) in used]
-            if statement.names:
-                imports.append(ast.unparse(statement) + "\n")
-    code = "\n".join(text.splitlines()[line_range(node)])
-    return "".join(imports) + "\n\n" * bool(imports) + code
-
-
-def find_definition(tree: ast.Module, name: str) -> ast.stmt:
-    """The def, class or assignment that binds `name` at the top level."""
-    for node in tree.body:
-        match node:
-            case (
-                ast.FunctionDef(name=found)
-                | ast.ClassDef(name=found)
-                | ast.Assign(targets=[ast.Name(id=found)])
-                | ast.AnnAssign(target=ast.Name(id=found))
-            ) if found == name:
-                return node
-    raise LookupError(f"No top-level def, class or assignment is named {name!r}.")
-
-
-def line_range(node: ast.stmt) -> slice:
-    """The lines that a statement takes up, decorators included."""
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return slice(first - 1, node.end_lineno)
+    return Shown("\n".join(lines), f'<pre style="{LISTING}">{markup}</pre>')
 
 
 def _changes(old: list[str], new: list[str]) -> list[str]:

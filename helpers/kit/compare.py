@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 NUMERIC = (np.ndarray, np.number, np.bool_, int, float)
+MAX_RANGE = 1_000_000  # a longer range is never written out
 
 
 def difference(expected: Any, actual: Any, tolerance: float = 0) -> str:
     """One sentence on the first difference, or "" if there is none."""
     if actual is None and expected is not None:
         return f"Your code gave `None` where {kind(expected)} was expected. Is a `return` missing?"
+    if isinstance(actual, range) and actual[MAX_RANGE:] and not isinstance(expected, range):
+        return f"Your code gave a range of more than {MAX_RANGE:,} numbers, which is far too many."
     if isinstance(expected, np.ndarray) and as_numbers(expected) is None:
         plain = actual.tolist() if isinstance(actual, np.ndarray) else actual
         return difference(expected.tolist(), plain, tolerance)
@@ -61,15 +64,20 @@ def as_numbers(value: object) -> np.ndarray | None:
     """`value` as a numeric array, if it is one or could pass for one."""
     if not isinstance(value, (*NUMERIC, list, tuple, range)):
         return None
+    parts = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(part, range) and part[MAX_RANGE:] for part in parts):
+        return None
     try:
         array = np.asarray(value)
-    except ValueError:
+    except (ValueError, OverflowError):
         return None
     return array if array.dtype.kind in "biuf" else None
 
 
 def _between_numbers(expected: Any, actual: Any, tolerance: float) -> str:
     want, got = np.asarray(expected), as_numbers(actual)
+    if got is None and isinstance(actual, int):
+        return "Your code gave a whole number that is far too large."
     if got is None:
         return _wrong_kind(expected, actual)
     if got.shape != want.shape:

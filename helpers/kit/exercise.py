@@ -1,17 +1,28 @@
 """An exercise: a reference answer, the cases that try one, known mistakes and hints."""
 
-import inspect
+import importlib
+import pkgutil
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from helpers.kit.cases import Case, Outcome, observe
-from helpers.kit.code import definition
-from helpers.kit.compare import kind
-from helpers.kit.markup import Shown, card, paragraph, rich, table
-from helpers.kit.reading import is_unfinished, returns_a_value
-from helpers.kit.verdict import INTERRUPTED, Status, Verdict, evidence, shortfall, stopped_at
+from IPython.display import display
+
+from helpers.aliases import forward
+from helpers.kit.cases import Case
+from helpers.kit.code import listing
+from helpers.kit.definitions import definition
+from helpers.kit.judge import judge
+from helpers.kit.ledger import ledger, notebook_shell
+from helpers.kit.markup import Shown, card, paragraph, rich
+from helpers.kit.printing import quiet
+from helpers.kit.reading import mentions_print
+from helpers.kit.verdict import Status, Verdict
+from helpers.outline import outlines
+
+__getattr__ = forward(__name__)
 
 
 class Mistake(NamedTuple):
@@ -36,6 +47,8 @@ class Exercise:
     tolerance: float = 1e-6  # for floats, both relative and absolute
     status: Status = field(default="not attempted", init=False)
     _answer: Any = field(default=None, init=False)
+    _prints: bool = field(default=False, init=False)
+    _lent: bool = field(default=False, init=False)  # whether `use` has handed out the reference
     _hints_given: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
@@ -49,14 +62,37 @@ class Exercise:
         """The right answer itself: a function, class or value."""
         return getattr(self.solutions, self.defines)
 
+    @property
+    def _lesson(self) -> str:
+        return self.solutions.__name__.rpartition(".")[0]
+
     def check(self, answer: Any) -> Verdict:
         """Try an answer, and say how it went."""
-        try:
-            status, sentence, found = self._judge(answer)
-        except KeyboardInterrupt as stop:
-            status, sentence, found = "not yet", INTERRUPTED, stopped_at(stop)
+        verdict = judge(self, answer, self._lesson)
+        # A small number or a word may be the very same object as the reference, and yet be earned.
+        if answer is self.reference and not isinstance(answer, int | float | str | bytes):
+            words = (
+                f"This `{self.defines}` is the reference answer itself. To check your own, run "
+                "the cell that defines it."
+            )
+            status = "not attempted" if self._lent else verdict.status
+            verdict = Verdict(status, words, heading="Not counted") if verdict else verdict
+        elif not verdict.heading:
+            self._note(verdict.status, answer)
+            self._prints = bool(verdict.evidence) or mentions_print(answer)
+            verdict = verdict if verdict else replace(verdict, help=self._closed_hints())
+        if notebook_shell():
+            display(verdict)
+        return verdict
+
+    def _note(self, status: Status, answer: Any) -> None:
         self.status, self._answer = status, answer
-        return Verdict(status, sentence, found, "" if status == "passed" else self._closed_hints())
+        # A blank in a new copy of the notebook does not undo what was done in the old one.
+        if status not in ("not attempted", self._noted()):
+            ledger().add(self._lesson, "exercise", self.name, status)
+
+    def _noted(self) -> str:
+        return ledger().latest(self._lesson, "exercise", self.name)
 
     def hint(self) -> Shown:
         """The hints so far, and one more on each call."""
@@ -70,72 +106,20 @@ class Exercise:
     def solution(self) -> Shown:
         """The source of the reference answer, and why it is right."""
         code = definition(self.solutions, self.defines)
-        markdown = f"```python\n{code}\n```\n\n{self.why}"
-        return Shown(f"{code}\n\n{self.why}", markdown, "text/markdown")
+        return Shown(f"{code}\n\n{self.why}", listing(code) + paragraph(rich(self.why)))
 
     def use(self) -> Any:
         """The learner's answer if its last check passed, or else the reference. It says which."""
-        from IPython.display import display
-
         if self.status == "passed":
             answer, note = self._answer, f"Using your `{self.defines}`."
+            if self._prints and callable(answer):  # later cells may call it thousands of times
+                answer, note = quiet(answer), f"{note} Its prints show only in its check."
         else:
-            answer = self.reference
-            note = f"Using the reference `{self.defines}`. Pass its check, then rerun to use yours."
+            answer, self._lent = self.reference, True
+            how = "Run its cell again" if self._noted() == "passed" else "Pass its check"
+            note = f"Using the reference `{self.defines}`. {how}, then rerun to use yours."
         display(Shown(note, paragraph(f"<i>{rich(note)}</i>")))
         return answer
-
-    def _judge(self, answer: Any) -> tuple[Status, str, Sequence[Shown]]:
-        blank = f"Put your code in place of each blank in `{self.defines}`, and run the cell again."
-        if answer is ...:
-            return "not attempted", blank, ()
-        if problem := self._wrong_kind(answer):
-            return "not yet", problem, ()
-        cases = list(self.cases())
-        outcomes: list[Outcome] = []
-        for case in cases:
-            expected, actual = observe(case, self.reference), observe(case, answer)
-            outcomes.append(actual)
-            sentence = shortfall(expected, actual, self.tolerance)
-            if not sentence:
-                continue
-            if is_unfinished(answer) or isinstance(actual.error, NotImplementedError):
-                return "not attempted", blank, ()
-            found = evidence(case.describe(self.reference), expected, actual, self.tolerance)
-            return "not yet", self._diagnosis(answer, cases, outcomes) or sentence, found
-        return "passed", self.why, ()
-
-    def _wrong_kind(self, answer: Any) -> str:
-        wanted = _callable_kind(self.reference)
-        given = _callable_kind(answer)
-        if wanted and (not given or (wanted == "a class" and given != wanted)):
-            return (
-                f"The check needs {wanted}, but got {given or kind(answer)}. Pass the name alone, "
-                f"without calling it: `ex.{self.name}.check({self.defines})`."
-            )
-        if not wanted and (given or answer is None):
-            return f"The check needs {kind(self.reference)}, but got {given or kind(answer)}."
-        return ""
-
-    def _diagnosis(self, answer: Any, cases: list[Case], outcomes: list[Outcome]) -> str:
-        """The message of a known mistake that the answer resembles in every case."""
-        failed = len(outcomes) - 1
-        suspects = list(self.mistakes)
-        for i in [failed, *range(failed), *range(failed + 1, len(cases))]:
-            actual = outcomes[i] if i <= failed else observe(cases[i], answer)
-            suspects = [
-                mistake
-                for mistake in suspects
-                if observe(cases[i], mistake.answer).resembles(actual, self.tolerance)
-            ]
-            if not suspects:
-                break
-        if suspects:
-            return suspects[0].message
-        silent = inspect.isfunction(answer) and not returns_a_value(answer)
-        if silent and returns_a_value(self.reference) and not stopped_at(outcomes[failed].error):
-            return "Your function gives `None`. Is a `return` missing?"
-        return ""
 
     def _last_resort(self) -> str:
         return f"Still stuck? Run `ex.{self.name}.solution()` in a new cell."
@@ -149,18 +133,18 @@ class Exercise:
         return inner
 
 
+def gather(package: str) -> dict[str, Exercise]:
+    """The exercise in each file of a package, which has the file's own name."""
+    files = [found.name for found in pkgutil.iter_modules(sys.modules[package].__path__)]
+    held = {
+        name: getattr(importlib.import_module(f"{package}.{name}"), name, None) for name in files
+    }
+    return {name: value for name, value in held.items() if isinstance(value, Exercise)}
+
+
 def exercises_in(module: ModuleType) -> list[Exercise]:
     """A lesson's exercises, in the order of the notebook."""
-    return [value for value in vars(module).values() if isinstance(value, Exercise)]
-
-
-def progress(module: ModuleType) -> Shown:
-    """Where each exercise of a lesson stands since the kernel started."""
-    found = exercises_in(module)
-    done = sum(exercise.status == "passed" for exercise in found)
-    rows = [(f"{i}. {exercise.title}", exercise.status) for i, exercise in enumerate(found, 1)]
-    return table(["Exercise", f"{done} of {len(found)} passed"], rows)
-
-
-def _callable_kind(thing: Any) -> str:
-    return "a class" if inspect.isclass(thing) else "a function" if callable(thing) else ""
+    found = [value for value in vars(module).values() if isinstance(value, Exercise)]
+    outline = outlines().get(module.__name__.rpartition(".")[0])
+    places = {step.name: i for i, step in enumerate(outline.exercises)} if outline else {}
+    return sorted(found, key=lambda exercise: places.get(exercise.name, len(places)))

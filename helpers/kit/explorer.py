@@ -7,13 +7,15 @@ from typing import Any
 import ipywidgets as widgets
 
 from helpers.kit.draw import Figure
-from helpers.kit.markup import card, rich
+from helpers.kit.live import CARRY_ON, show_live, view_of
+from helpers.kit.markup import card, paragraph, rich
 
 STYLE = {"description_width": "initial"}  # or long labels are cut off
 MARGIN = "2px 20px 2px 0"
 # The stock readout is centred in a wide box, nearer to the next label than to its own slider.
 READOUT = """<style>
-.five-prs-controls .widget-readout { text-align: left; text-indent: 8px; font-weight: bold; }
+.five-prs-controls .widget-readout { text-align: left; text-indent: 8px; font-weight: bold;
+  min-width: 5em; max-width: none; }
 </style>"""
 
 
@@ -27,7 +29,7 @@ class Slider:
 
     def widget(self) -> widgets.ValueWidget:
         shared = {"description": self.label, "value": self.value, "style": STYLE}
-        layout = {"width": f"{250 + 7 * len(self.label)}px", "margin": MARGIN}
+        layout = {"width": f"{18 + len(self.label) / 2}em", "margin": MARGIN}
         if isinstance(self.options, range):
             low, high, step = self.options[0], self.options[-1], self.options.step
             return widgets.IntSlider(min=low, max=high, step=step, layout=layout, **shared)
@@ -57,7 +59,7 @@ class Explorer(widgets.VBox):
         panel = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
         panel.add_class("five-prs-controls")
         style = widgets.HTML(READOUT, layout={"display": "none"})
-        super().__init__([panel, self.picture, style], layout={"max_width": "860px"})
+        super().__init__([panel, self.picture, style])
         for control in self.controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
@@ -69,16 +71,28 @@ class Explorer(widgets.VBox):
         except ValueError as reason:
             self.sentence = f"These settings do not work together. {reason}"
             self.picture.value = card("orange", rich(self.sentence))
+        except (Exception, KeyboardInterrupt) as error:  # or the old picture would stay
+            self.sentence = (
+                f"This could not be drawn: {error!r}. If the picture uses an answer of yours, "
+                "look there first."
+            )
+            self.picture.value = card("red", rich(self.sentence))
         else:
             self.sentence = self.figure.caption
             self.picture.value = self.figure.html()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """The live widget, and a still for readers who have no kernel."""
+    def _still(self) -> dict[str, str]:
         labels = ", ".join(spec.label for spec in self.specs.values())
-        text = f"{self.sentence} (A still. Run the cell to get its controls: {labels}.)"
-        still = {"image/svg+xml": self.figure.standalone()} if self.figure else {}
-        return {**super()._repr_mimebundle_(**kwargs), **still, "text/plain": text}
+        line = f"A still. Run the cell to get its controls: {labels}. {CARRY_ON}"
+        image = {"image/svg+xml": self.figure.standalone()} if self.figure else {}
+        markup = self.picture.value + paragraph(f"<i>{rich(line)}</i>")
+        return {**image, "text/html": markup, "text/plain": f"{self.sentence} ({line})"}
+
+    def _ipython_display_(self, **_: Any) -> None:
+        show_live(self, self._still())
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return {**view_of(self), **self._still()}
 
 
 def _listed(options: Sequence[Any] | Mapping[str, Any]) -> list[Any]:

@@ -14,7 +14,9 @@ COLOURS = {
     "orange": (235, 140, 20),
     "red": (225, 70, 70),
 }
-PRE = "margin:4px 0;padding:0;white-space:pre-wrap;background:transparent;color:inherit"
+TEXT_SIZE = "var(--jp-content-font-size1, 14px)"  # grows with the theme and in presentation mode
+PRE = "margin:4px 0;padding:0;background:transparent;color:inherit;word-break:normal"
+TABLE = "table-layout:auto;font-size:0.95em"
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,13 +53,13 @@ def paragraph(markup: str) -> str:
 
 
 def preformatted(text: str) -> str:
-    return f'<pre style="{PRE}">{escape(text)}</pre>'
+    return f'<pre style="{PRE};white-space:pre-wrap">{escape(text)}</pre>'
 
 
 def card(colour: str, markup: str) -> str:
     return (
         f'<div style="border-left:4px solid {rgba(colour)};background-color:{rgba(colour, 0.1)};'
-        f'padding:6px 12px;margin:2px 0;max-width:780px;line-height:1.5">{markup}</div>'
+        f'padding:6px 12px;margin:2px 0;max-width:56em;line-height:1.5">{markup}</div>'
     )
 
 
@@ -71,6 +73,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Shown:
     lines = "".join(f"<tr>{line('td', row)}</tr>" for row in body)
     return Shown(
         "\n".join(" | ".join(row) for row in [header, *body]),
-        '<table style="margin-left:0;table-layout:auto;font-size:13px">'
+        f'<table style="margin-left:0;{TABLE}">'
         f"<thead><tr>{line('th', header)}</tr></thead><tbody>{lines}</tbody></table>",
     )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.kit.compare import as_numbers, mismatches
-from helpers.kit.markup import escape, paragraph, preformatted, rgba
+from helpers.kit.markup import TABLE, escape, paragraph, preformatted, rgba
 
 MAX_CHARACTERS, MAX_ROWS, MAX_COLUMNS = 700, 10, 12
 
@@ -45,12 +45,17 @@ def _written(value: Any, depth: int) -> str:
             shown, 72, 6, separator=", ", threshold=80, edgeitems=4 if tall else 2
         )
         text = "\n".join(filter(str.strip, text.splitlines()))
-        return text if value.ndim < 3 else f"{text}  # {'in ' * tall}shape {value.shape}"
+        remark = "in shape" if tall else "shape"
+        return text if value.ndim < 3 else f"{text}  # {remark} {value.shape}"
+    if isinstance(value, int) and value.bit_length() > 256:
+        return f"<a whole number of {value.bit_length():,} bits>"
     if isinstance(value, np.generic):
         return str(value)
     if depth and type(value) in (list, tuple):
         items = ", ".join(_written(item, depth - 1) for item in value[:MAX_CHARACTERS])
-        return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
+        if type(value) is list:
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if depth and type(value) is dict:
         return "{" + ", ".join(f"{k!r}: {_written(v, depth - 1)}" for k, v in value.items()) + "}"
     if callable(value) and hasattr(value, "__name__"):
@@ -86,4 +91,4 @@ def _grid(values: np.ndarray, wrong: np.ndarray) -> str:
 
     rows = zip(np.atleast_2d(values), np.atleast_2d(wrong))
     body = "".join(f"<tr>{''.join(map(cell, *row))}</tr>" for row in rows)
-    return f'<table style="margin:4px 0;table-layout:auto;font-size:13px">{body}</table>'
+    return f'<table style="margin:4px 0;{TABLE}">{body}</table>'

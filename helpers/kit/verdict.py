@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from IPython.display import display
+
 from helpers.kit.cases import NotYet, Outcome
 from helpers.kit.compare import difference
+from helpers.kit.ledger import notebook_shell
 from helpers.kit.markup import Shown, card, paragraph, preformatted, rich
 from helpers.kit.reading import learners_line
 from helpers.kit.values import MAX_CHARACTERS, result_text, side_by_side
@@ -23,6 +26,8 @@ class Verdict:
     sentence: str
     evidence: Sequence[Shown] = ()
     help: str = field(default="", compare=False)  # HTML: the hints, closed
+    heading: str = ""  # for the rare verdict that its status would misdescribe
+    _shown_in: set[int] = field(default_factory=set, compare=False, init=False)
 
     @property
     def passed(self) -> bool:
@@ -30,7 +35,7 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        lines = [f"{self.status.capitalize()}. {self.sentence}", *(e.text for e in self.evidence)]
+        lines = [f"{self._heading()}. {self.sentence}", *(e.text for e in self.evidence)]
         return "\n".join(lines)
 
     def __bool__(self) -> bool:
@@ -39,10 +44,21 @@ class Verdict:
     def __repr__(self) -> str:
         return self.message
 
+    def _heading(self) -> str:
+        return self.heading or self.status.capitalize()
+
     def _repr_html_(self) -> str:
-        head = paragraph(f"<b>{self.status.capitalize()}.</b> {rich(self.sentence)}")
+        head = paragraph(f"<b>{self._heading()}.</b> {rich(self.sentence)}")
         body = "".join(e.markup for e in self.evidence)
-        return card(COLOUR[self.status], head + body + self.help)
+        return card("grey" if self.heading else COLOUR[self.status], head + body + self.help)
+
+    def _ipython_display_(self) -> None:
+        """`check` shows its verdict, and so does a cell that ends in it. Once is enough."""
+        cell = getattr(notebook_shell(), "execution_count", None)
+        if cell not in self._shown_in:
+            display({"text/plain": self.message, "text/html": self._repr_html_()}, raw=True)
+        if cell is not None:
+            self._shown_in.add(cell)
 
 
 def shortfall(expected: Outcome, actual: Outcome, tolerance: float) -> str:
@@ -54,7 +70,10 @@ def shortfall(expected: Outcome, actual: Outcome, tolerance: float) -> str:
             return f"Your code should raise `{type(expected.error).__name__}` here."
     match actual.error:
         case None:
-            return difference(expected.value, actual.value, tolerance)
+            try:
+                return difference(expected.value, actual.value, tolerance)
+            except Exception as error:  # the result may be an object of the learner's own
+                return f"Your result cannot be compared with the expected one: {error!r}"
         case NotYet():
             return str(actual.error)
         case error:
@@ -75,9 +94,17 @@ def evidence(label: str, expected: Outcome, actual: Outcome, tolerance: float) -
         found.append(Shown(text, side_by_side(expected.value, actual.value, tolerance)))
     if actual.note:
         found.append(_listing("What happened", actual.note))
-    if actual.printed:
-        found.append(_listing("Your code printed", actual.printed[:MAX_CHARACTERS].rstrip()))
-    return found
+    return found + prints([actual])
+
+
+def prints(outcomes: Sequence[Outcome]) -> list[Shown]:
+    """What the answer printed, in the first of these cases in which it did."""
+    printed = next((outcome.printed for outcome in outcomes if outcome.printed.strip()), "")
+    return [_listing("Your code printed", printed.rstrip())] if printed else []
+
+
+def still_blank(lines: Sequence[str]) -> list[Shown]:
+    return [_listing("Still blank", "\n".join(lines))] if lines else []
 
 
 def stopped_at(error: BaseException | None) -> list[Shown]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.saved_tensors.tensors import Tensor
 
 if TYPE_CHECKING:

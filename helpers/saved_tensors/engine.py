@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from helpers.conv.arguments import one_of
+from helpers.arguments import one_of
 from helpers.saved_tensors import after, before, shape_only, shapes
 from helpers.saved_tensors.ops import Ops
 from helpers.saved_tensors.scopes import op

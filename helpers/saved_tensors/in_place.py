@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.saved_tensors.engine import Engine
 from helpers.saved_tensors.tensors import Buffer, Tensor
 

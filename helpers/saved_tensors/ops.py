@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from helpers.conv.arguments import one_of
+from helpers.arguments import one_of
 from helpers.saved_tensors import shapes
 from helpers.saved_tensors.scopes import op
 from helpers.saved_tensors.tape import Autodiff

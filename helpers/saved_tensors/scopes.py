@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from helpers.conv.arguments import Array, numbers, one_of, require_room
+from helpers.arguments import one_of
+from helpers.arrays import Array, numbers, require_room
 from helpers.saved_tensors.backends import BACKENDS
 from helpers.saved_tensors.tensors import Buffer, Tensor
 

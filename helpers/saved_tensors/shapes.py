@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from helpers.conv.arguments import require_room, whole
+from helpers.arguments import whole
+from helpers.arrays import require_room
 from helpers.saved_tensors.tensors import Shape
 
 Axes = int | Sequence[int] | None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.saved_tensors.scopes import Scopes, op
 from helpers.saved_tensors.tensors import Tensor
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 
 if TYPE_CHECKING:
     from helpers.saved_tensors.scopes import Scopes

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 from helpers.kit import Call, NotYet, Scenario
 from helpers.saved_tensors import DisposedError, Engine
 from helpers.saved_tensors.backends import Cpu

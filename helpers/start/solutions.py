@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.conv.arguments import Array
+from helpers.arrays import Array
 
 
 def weighted_sum(window: Array, kernel: Array) -> float:

@@ -12,7 +12,7 @@ from helpers.caching import (
     shrink,
     solutions,
 )
-from helpers.caching.histories import calls
+from helpers.caching.model.histories import calls
 
 
 def by_hand(x, kernel, strides, padding, dilation_rate):

@@ -8,7 +8,7 @@ import pytest
 
 from helpers.kit.exercise import exercises_in
 from helpers.notebooks import lesson_of
-from tools.build import SOURCES, built_path, chosen, read_source
+from tools.sources import SOURCES, built_path, chosen, read_source
 
 LESSONS = {source: lesson_of(read_source(source)).removeprefix("helpers.") for source in SOURCES}
 

@@ -3,7 +3,7 @@
 import ast
 import copy
 
-from helpers.kit.code import definition
+from helpers.kit.definitions import definition
 
 SWAPS = {
     ast.Add: [ast.Sub],

@@ -10,7 +10,7 @@ from helpers.notebooks import WIDGET
 from tests import ACCENTED
 from tests.course import answers, each_notebook, part
 from tools import browser
-from tools.build import built_path
+from tools.sources import built_path
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("chromium")]
 

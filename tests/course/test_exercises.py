@@ -4,11 +4,11 @@ import threading
 
 import pytest
 
-from helpers.kit.code import definition, find_definition
-from helpers.notebooks import exercise_cells
+from helpers.copies import exercise_cells
+from helpers.kit.definitions import definition, find_definition
 from tests.course import LESSONS, answers, exercises, part
 from tests.course.mutants import mutants
-from tools.build import read_source
+from tools.sources import read_source
 
 each_exercise = pytest.mark.parametrize(
     "source, exercise",

@@ -4,10 +4,12 @@ import re
 
 import nbformat
 
+from helpers.copies import exercise_cells, learner_copy
 from helpers.kit import Explorer, Question
-from helpers.notebooks import WIDGET, exercise_cells, learner_copy
+from helpers.notebooks import WIDGET
 from tests.course import LESSONS, committed, each_notebook, exercises, makers, part, shown, steady
-from tools.build import METADATA, build, built_path, execute, read_source
+from tools.build import build, execute
+from tools.sources import METADATA, built_path, read_source
 
 PARTS = ["The change", "Against the real thing", "Review this patch", "Take it to work"]
 

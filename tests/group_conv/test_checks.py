@@ -6,7 +6,7 @@ import pytest
 
 from helpers.conv import conv
 from helpers.group_conv import exercises as ex, solutions
-from helpers.kit.code import definition
+from helpers.kit.definitions import definition
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 
 from helpers.kit.draw.shapes import FONT, Drawing
-from helpers.kit.markup import rich
+from helpers.kit.markup import TEXT_SIZE, rich
 
 MARGIN = 6
 
@@ -21,8 +21,9 @@ class Figure:
         return self.caption
 
     def html(self) -> str:
-        """The figure in the theme's own colours, shrinking to fit a narrow window."""
-        svg = self._svg('style="max-width:100%;height:auto;display:block"')
+        """The figure in the theme's colours, growing with its text and shrinking to fit."""
+        width = f"calc({math.ceil(self.drawing.width + 2 * MARGIN)} * {TEXT_SIZE} / 14)"
+        svg = self._svg(f'style="width:{width};max-width:100%;height:auto;display:block"')
         return f"<div>{svg}{caption_html(self.caption)}</div>"
 
     def standalone(self) -> str:
@@ -47,5 +48,5 @@ class Figure:
 
 
 def caption_html(caption: str) -> str:
-    style = "max-width:780px;margin:4px 6px;line-height:1.5;font-size:14px"
+    style = "max-width:56em;margin:4px 6px;line-height:1.5"
     return f'<div style="{style}">{rich(caption)}</div>'

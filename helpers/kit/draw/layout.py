@@ -9,7 +9,7 @@ def row(*parts: Drawing, gap: float = 28, centred: bool = False) -> Drawing:
     """Drawings from left to right."""
     height, x, body = max(part.height for part in parts), 0.0, ""
     for part in parts:
-        body += part.at(x, (height - part.height) / 2 * centred)
+        body += part.at(x, (height - part.height) / 2 if centred else 0)
         x += part.width + gap
     return Drawing(x - gap, height, body)
 

@@ -60,7 +60,9 @@ def text(
     """One line of text, centred on the height `y`."""
     if not words:
         return ""
-    extras = f' font-size="{size}"' * (size != FONT) + ' font-weight="bold"' * bold
+    extras = "" if size == FONT else f' font-size="{size}"'
+    if bold:
+        extras += ' font-weight="bold"'
     return (
         f'<text x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{anchor}"{extras}>'
         f"{html.escape(words)}</text>"

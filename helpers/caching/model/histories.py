@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from helpers.caching.layer import PADDINGS, SETTINGS, Conv1D, checked
-from helpers.conv.arguments import Array, one_of, whole
+from helpers.arguments import T, one_of, whole
+from helpers.arrays import Array
+from helpers.caching.checks import PADDINGS, checked
+from helpers.caching.model.layer import SETTINGS, Conv1D
 
+DIGITS = [1, 10, 100]  # a kernel whose outputs spell out the inputs that they read
 MAX_LENGTH = MAX_HISTORIES = 100_000
 
 
@@ -79,7 +82,7 @@ def random_histories(count: int, *, edits: bool = True, seed: int = 0) -> list[H
     return [[step() for _ in range(8)] for _ in range(whole("count", count, 0, MAX_HISTORIES))]
 
 
-def shrink(history: History, fails: Callable[[History], bool]) -> History:
+def shrink(history: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
     """Drop one step after another, for as long as what is left still fails."""
     for i in reversed(range(len(history))):
         shorter = history[:i] + history[i + 1 :]

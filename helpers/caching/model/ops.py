@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers.arrays import Array, require_room
+from helpers.caching.checks import check_settings, vector
 from helpers.conv import conv
-from helpers.conv.arguments import Array, numbers, one_of, require_room, whole
 from helpers.conv.geometry import geometry
 
 Op = Callable[[Array, Array], Array]  # op(x, kernel)
@@ -67,21 +68,3 @@ def space_to_batch(x: Array, block: int) -> Array:
 def pad(x: Array, before: int, after: int = 0) -> Array:
     require_room("The padded input", [before + len(x) + after], x.dtype)
     return np.concatenate([np.zeros(before, x.dtype), x, np.zeros(after, x.dtype)])
-
-
-def check_settings(strides: int, padding: str, dilation_rate: int) -> None:
-    one_of("padding", padding, ("valid", "same"))
-    if min(whole("strides", strides), whole("dilation_rate", dilation_rate)) > 1:
-        raise ValueError(
-            f"TensorFlow refuses strides={strides} together with dilation_rate={dilation_rate}: "
-            "one of the two must be 1."
-        )
-
-
-def vector(name: str, value: ArrayLike) -> Array:
-    array = numbers(name, value)
-    if array.ndim != 1 or not array.size:
-        raise ValueError(
-            f"{name} must be a 1-D array of 1 or more numbers, but has shape {array.shape}."
-        )
-    return array

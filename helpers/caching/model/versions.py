@@ -5,38 +5,10 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from helpers.caching.layer import Conv1D
-from helpers.caching.ops import Convolution, convolution
-from helpers.conv.arguments import Array, one_of
-
-
-class Conv1DTF20(Conv1D):
-    """TensorFlow 2.0: one op, made for the first input's length."""
-
-    def build(self, length: int) -> None:
-        self._padding_op = self.op_padding()
-        self._convolution_op = self._op_for(length)
-
-    def _op_for(self, length: int) -> Convolution:
-        return Convolution(length, self.strides, self._padding_op, self.dilation_rate)
-
-    def call(self, x: Array) -> Array:
-        if self.padding == "causal":
-            x = self.pad_causal(x)
-        return self._convolution_op(x, self.kernel)
-
-
-class Conv1DTF22(Conv1DTF20):
-    """TensorFlow 2.1 and 2.2: make a new op when the length has changed."""
-
-    def build(self, length: int) -> None:
-        super().build(length)
-        self._build_length = length
-
-    def call(self, x: Array) -> Array:
-        if len(x) != self._build_length:
-            self._convolution_op = self._op_for(len(x))
-        return super().call(x)
+from helpers.arguments import one_of
+from helpers.arrays import Array
+from helpers.caching.model.layer import Conv1D
+from helpers.caching.model.ops import Convolution, convolution
 
 
 class Conv1DBefore(Conv1D):
@@ -79,6 +51,35 @@ class Conv1DKeras27(Conv1D):
         if self._is_causal:
             x = self.pad_causal(x)
         return self.convolution_op(x, self.kernel)
+
+
+class Conv1DTF20(Conv1D):
+    """TensorFlow 2.0: one op, made for the first input's length."""
+
+    def build(self, length: int) -> None:
+        self._padding_op = self.op_padding()
+        self._convolution_op = self._op_for(length)
+
+    def _op_for(self, length: int) -> Convolution:
+        return Convolution(length, self.strides, self._padding_op, self.dilation_rate)
+
+    def call(self, x: Array) -> Array:
+        if self.padding == "causal":
+            x = self.pad_causal(x)
+        return self._convolution_op(x, self.kernel)
+
+
+class Conv1DTF22(Conv1DTF20):
+    """TensorFlow 2.1 and 2.2: make a new op when the length has changed."""
+
+    def build(self, length: int) -> None:
+        super().build(length)
+        self._build_length = length
+
+    def call(self, x: Array) -> Array:
+        if len(x) != self._build_length:
+            self._convolution_op = self._op_for(len(x))
+        return super().call(x)
 
 
 VERSIONS: dict[str, type[Conv1D]] = {

@@ -1,17 +1,12 @@
 """Argument checks for every model. An error names the argument, its value and what would work."""
 
-import math
 import reprlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-Array = NDArray[Any]
 T = TypeVar("T")
-
-MAX_BYTES = 2**30  # the largest single array that a model will make
 
 
 def whole(name: str, value: Any, minimum: int = 1, maximum: int | None = None) -> int:
@@ -29,26 +24,3 @@ def one_of(name: str, value: T, options: Collection[T]) -> T:
         listed = ", ".join(map(repr, options))
         raise ValueError(f"{name} must be one of {listed}, but got {reprlib.repr(value)}.")
     return value
-
-
-def numbers(name: str, value: ArrayLike) -> Array:
-    """`value` as an array of real numbers."""
-    try:
-        array = np.asarray(value)
-        if array.dtype.kind in "biuf":
-            return array
-    except ValueError:
-        pass  # ragged rows get the same message
-    raise ValueError(
-        f"{name} must be a rectangular array of real numbers, but got {reprlib.repr(value)}."
-    )
-
-
-def require_room(what: str, shape: Sequence[int], dtype: DTypeLike) -> None:
-    """Refuse an array that would exhaust a laptop, before it is made."""
-    size = math.prod(map(int, shape)) * np.dtype(dtype).itemsize
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"{what} would have shape {tuple(map(int, shape))} and take {size:,} bytes, over "
-            f"the limit of {MAX_BYTES / 2**30:g} GiB for one array. Use smaller sizes."
-        )

@@ -4,12 +4,11 @@ from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
-from helpers.caching.ops import Op, convolution, pad, vector
-from helpers.conv.arguments import Array, one_of, whole
+from helpers.arrays import Array
+from helpers.caching.checks import checked, vector
+from helpers.caching.model.ops import Op, convolution, pad
 
 SETTINGS = ("strides", "padding", "dilation_rate")
-PADDINGS = ("valid", "same", "causal")
-NEAR_MISSES = {"stride": "strides", "dilation": "dilation_rate"}
 
 
 class Conv1D:
@@ -80,15 +79,3 @@ Layer = TypeVar("Layer", bound=Conv1D)
 def fresh(layer: Layer) -> Layer:
     """A new layer with the same settings and weights: what saving and loading gives."""
     return type(layer)(layer.kernel, **layer.get_config())
-
-
-def checked(name: str, value: Any) -> Any:
-    """A value that is fit for this attribute. Keras itself checks only in the constructor."""
-    if name in NEAR_MISSES:
-        raise AttributeError(f"The layer has no setting {name!r}; it is {NEAR_MISSES[name]!r}.")
-    if name in ("strides", "dilation_rate"):
-        one_tuple = isinstance(value, tuple | list) and len(value) == 1  # as Keras spells them
-        return whole(name, value[0] if one_tuple else value)
-    if name == "padding":
-        return one_of(name, value, PADDINGS)
-    return vector(name, value) if name == "kernel" else value

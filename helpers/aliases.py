@@ -1,0 +1,58 @@
+"""Old module paths, kept working for the notebooks and programs that were written against them."""
+
+import importlib
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+# Each old path under `helpers`, and the modules that now hold its names.
+MOVED = {
+    "notebooks": "copies stills",
+    "kit.code": "kit.definitions",
+    "kit.exercise": "kit.standing",
+    "conv.arguments": "arguments arrays",
+    "caching.layer": "caching.model.layer caching.checks",
+    "caching.ops": "caching.model.ops caching.checks",
+    "caching.versions": "caching.model.versions",
+    "caching.histories": "caching.model.histories",
+}
+
+
+def homes(path: str) -> list[ModuleType]:
+    listed = MOVED.get(path.removeprefix("helpers."), "") if path.startswith("helpers.") else ""
+    return [importlib.import_module(f"helpers.{home}") for home in listed.split()]
+
+
+def forward(path: str) -> Callable[[str], Any]:
+    """A `__getattr__` for a module that names or submodules have moved out of."""
+
+    def find(name: str) -> Any:
+        if homes(f"{path}.{name}"):
+            return importlib.import_module(f"{path}.{name}")
+        for home in [] if name.startswith("__") else homes(path):
+            if hasattr(home, name):
+                return getattr(home, name)
+        raise AttributeError(f"module {path!r} has no attribute {name!r}")
+
+    return find
+
+
+class OldPaths:
+    """Python asks this finder last, so it answers only for modules whose files are gone."""
+
+    def find_spec(self, path: str, *_: Any) -> Any:
+        return ModuleSpec(path, self) if homes(path) else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        found = homes(module.__name__)
+        if len(found) == 1:
+            sys.modules[module.__name__] = found[0]
+            return
+        for home in reversed(found):
+            vars(module).update({k: v for k, v in vars(home).items() if not k.startswith("__")})
+        module.__file__ = found[0].__file__  # so that source(module) has something to show

@@ -1,0 +1,60 @@
+"""Expose a stale table of positions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from helpers.caching import solutions
+from helpers.caching.review import CachedPositions, Positions
+from helpers.kit import Exercise, Mistake, Scenario, Seen
+from helpers.kit.cases import whole_numbers
+
+
+def cases() -> Iterator[Scenario]:
+    def run(prompts: Any) -> Seen:
+        patched, seen, story = CachedPositions(), set(), []
+        for n in whole_numbers("prompts", prompts, 1, 10_000):
+            held = len(patched.table)
+            got, want = patched(n), Positions()(n)
+            seen.add(3 if not np.allclose(got, want) else 2 if n < held else 1 if n == held else 0)
+            story.append(f"length {n}: {got[:8].round(2).tolist()}{' ...' if n > 8 else ''}")
+        findings = ["no cache hit", "a hit on the same length", "a harmless hit", "a wrong answer"]
+        return Seen(findings[max(seen)], "\n".join(story))
+
+    yield Scenario("", run)
+
+
+MISTAKES = [
+    Mistake(
+        [3, 8],
+        "Each prompt is the longest so far, so the table is worked out anew every time. A stale "
+        "value needs a cache hit.",
+    ),
+    Mistake(
+        [8, 8],
+        "That is a hit, but on a table made for the same length. The patch also reuses a table "
+        "that was made for a different one.",
+    ),
+    Mistake(
+        [4, 2],
+        "The table is reused for a shorter prompt, but the rows you ask for happen to be right. "
+        "When do the values in the table depend on the length?",
+    ),
+]
+
+
+review = Exercise(
+    name="review",
+    title="Expose the patch",
+    solutions=solutions,
+    defines="prompts",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "List what the stored table was worked out from. Then list what the `if` looks at.",
+        "Call the original `Positions()` on lengths 3 and 8, and compare the first three values.",
+    ],
+    why="The table's values depend on the length it was made for, but the patch asks only "
+    "whether it is long enough. One long prompt changes the answer to every shorter one after it.",
+)

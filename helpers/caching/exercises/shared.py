@@ -1,0 +1,110 @@
+"""What several exercises of lesson 1 have in common."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from helpers.arrays import Array
+from helpers.caching import (
+    Call,
+    Conv1D,
+    Edit,
+    convolution,
+)
+from helpers.caching.model.histories import DIGITS, History, calls, ramp
+from helpers.caching.model.layer import SETTINGS
+from helpers.kit import NotYet, Scenario
+
+UNEVEN = np.array([3, -1, 4, 1, -5, 9, 2, -6, 5])
+UNSEEN_STRIDES = itertools.count(100)  # a miss even for a cache that all layers share
+STRIDE, DILATE = Edit("strides", 2), Edit("dilation_rate", 2)
+VALID, SAME, CAUSAL = (Edit("padding", name) for name in ("valid", "same", "causal"))
+HISTORIES: list[History] = [
+    [Call(5)],
+    [Call(5), STRIDE, Call(5)],
+    [Call(5), SAME, Call(5)],
+    [Call(6), DILATE, Call(6)],
+    [Call(5), CAUSAL, Call(5)],
+    [Call(5), STRIDE, Call(5), Edit("strides", 1), Call(5)],
+    [CAUSAL, Call(6), DILATE, Call(7)],
+    [STRIDE, Call(7), Edit("strides", 1), DILATE, Call(7)],
+    [STRIDE, CAUSAL, Call(7), SAME, Call(8)],
+    [SAME, Call(9), DILATE, Call(8), Edit("dilation_rate", 3), Call(9), VALID, Call(9)],
+    [STRIDE, Call(9), Edit("strides", 3), Call(9)],
+    [DILATE, Call(9), Edit("dilation_rate", 3), Call(9)],
+]
+
+
+def layer_cases() -> Iterator[Scenario]:
+    """Whatever a layer class stores, it must answer as a fresh layer would."""
+
+    def last_output(cls: Any, history: History, **settings: Any) -> Array:
+        layer = cls(DIGITS, **settings)
+        return [layer(ramp(n)) for n in calls(layer, history)][-1]
+
+    def new_values(cls: Any) -> Array:
+        layer = cls(DIGITS)
+        layer(ramp(len(UNEVEN)))
+        layer.kernel = [2, -7, 3]
+        return layer(UNEVEN)
+
+    for history in HISTORIES:
+        yield Scenario(f"the last call of {history}", partial(last_output, history=history))
+    leaves_causal: History = [Call(5), VALID, Call(5)]
+    yield Scenario(
+        f"a layer made with padding='causal', then the last call of {leaves_causal}",
+        partial(last_output, history=leaves_causal, padding="causal"),
+    )
+    yield Scenario(
+        f"Call(9), then layer.kernel = [2, -7, 3], then layer({UNEVEN.tolist()})", new_values
+    )
+
+
+def cache_cases(keyed: bool = False) -> Iterator[Scenario]:
+    """As `layer_cases`, and an op must be reused for as long as it is right."""
+
+    def stores_an_op(cls: Any) -> str:
+        layer = cls(DIGITS, strides=next(UNSEEN_STRIDES))
+        layer(ramp(8))
+        if not layer.ops_made:
+            raise NotYet("Your layer never calls `self.make_op()`. Here the cache is to stay.")
+        return "an op is made"
+
+    def reuses(cls: Any, first: History, between: Callable[[Conv1D], object]) -> str:
+        layer = cls(DIGITS)
+        for n in calls(layer, first):
+            layer(ramp(n))
+        made = layer.ops_made
+        between(layer)
+        layer(ramp(8))
+        return "the op is reused" if layer.ops_made == made else "a new op is made"
+
+    yield from layer_cases()
+    yield Scenario("", stores_an_op)
+    plans: list[tuple[History, str, Callable[[Conv1D], object]]] = [
+        ([Call(8)], "", lambda layer: None),
+        ([Call(9)], "", lambda layer: None),
+        ([Call(8), STRIDE, Call(8)], "", lambda layer: None),
+        ([Call(8)], "layer.name = 'first', then ", lambda x: setattr(x, "name", "first")),
+        ([Call(8)], "layer.kernel = [2, -7, 3], then ", lambda x: setattr(x, "kernel", [2, -7, 3])),
+        ([Call(8)], "layer.kernel = [2, -7], then ", lambda x: setattr(x, "kernel", [2, -7])),
+        ([Call(8)], "layer.rate = 0.5, then ", lambda x: setattr(x, "rate", 0.5)),
+        ([Call(8)], "another layer runs, then ", lambda x: type(x)(DIGITS, strides=2)(ramp(8))),
+    ]
+    if keyed:
+        plans.append(([Call(8)], "layer.strides = 1 again, ", lambda x: setattr(x, "strides", 1)))
+    for first, words, between in plans:
+        yield Scenario(
+            f"{first}, then {words}Call(8)", partial(reuses, first=first, between=between)
+        )
+
+
+def without(setting: str) -> list[str]:
+    return [name for name in SETTINGS if name != setting]
+
+
+def live_op(layer: Conv1D, x: Array) -> Array:
+    return convolution(x, layer.kernel, layer.strides, layer.op_padding(), layer.dilation_rate)
