@@ -24,8 +24,9 @@ def learner_copy(original: Path, solved: bool = False) -> Notebook:
             cell.update(outputs=[], execution_count=None)
     if solved:
         for cell, exercise in exercise_cells(notebook):
-            so_far = notebook["cells"][: notebook["cells"].index(cell) + 1]
-            code = answered(text_of(cell), exercise, imported(so_far))
+            above = notebook["cells"][: notebook["cells"].index(cell)]
+            certain = [other for other in above if not checked_in(other)]  # those may be skipped
+            code = answered(text_of(cell), exercise, imported([*certain, cell]))
             cell["source"] = code.splitlines(keepends=True)
     return notebook
 

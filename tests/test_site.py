@@ -18,6 +18,7 @@ from tools.site import ROOT, SITE
 from tools.sources import built_path
 
 pytestmark = [pytest.mark.site, pytest.mark.usefixtures("chromium")]
+UPSTREAM = "shared/lessons/04_decompression/upstream"  # TFLite Micro's own values, if present
 PREFIX = "/five-pull-requests"  # as on GitHub Pages
 
 
@@ -84,7 +85,7 @@ def test_it_opens_on_the_first_notebook_and_keeps_an_edit_over_a_reload(origin, 
 def test_the_recorded_cases_match_inside_the_browsers_kernel(origin):
     """Carries pytest and the tests into the kernel, so that the site need not hold them."""
     archive = io.BytesIO()
-    folders = {"repo/tests": ROOT / "tests", "shared": ROOT.parent / "shared"}
+    folders = {"repo/tests": ROOT / "tests", UPSTREAM: ROOT.parent / UPSTREAM}
     for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging"):
         folders[name] = Path(importlib.import_module(name).__file__).parent
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:

@@ -44,9 +44,7 @@ def quiet(answer: Any) -> Any:
     methods = {k: _silenced(v) for k, v in vars(answer).items() if inspect.isfunction(v)}
     names = {"__module__": answer.__module__, "__qualname__": answer.__qualname__}
     # A subclass that defines `__eq__` loses its hash, unless that is given again.
-    return type(answer)(
-        answer.__name__, (answer,), {**methods, **names, "__hash__": answer.__hash__}
-    )
+    return type(answer.__name__, (answer,), {**methods, **names, "__hash__": answer.__hash__})
 
 
 def _silenced(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -40,7 +40,7 @@ def image() -> Explorer:
         x, w = pixels[None, :inputs], weights[:outputs, :inputs]
         y = conv(x, w, stride=stride, padding=padding, dilation=dilation)
         count = y[0, 0].size
-        lap = f" (round {(window - 1) // count + 1})" * (window > count)
+        lap = f" (the slider has wrapped around {(window - 1) // count}×)" if window > count else ""
         here = divmod((window - 1) % count, y.shape[-1])
         under = [
             (here[0] * stride + i * dilation, here[1] * stride + j * dilation)

@@ -14,10 +14,10 @@
 # | [4. Weight decompression](04_decompression.ipynb) | TFLite Micro | Compression buys flash with RAM. |
 # | [5. Saved tensors](05_saved_tensors.ipynb) | TensorFlow.js | What backward needs, forward must keep alive. |
 #
-# Each lesson needs only this notebook, which takes about 15 minutes. We estimate an hour a lesson
-# if you are quick with NumPy, and an hour and a half if you take your time.
+# Each lesson needs only this notebook, which takes about {minutes} minutes. We estimate up to 75
+# minutes for a lesson's **core**, and optional sections follow it.
 #
-# ## Does everything work? (2 minutes)
+# ## Does everything work?
 #
 # Click the cell below and press **Shift+Enter**. You should get a line of text and a slider.
 
@@ -42,31 +42,35 @@ else:
 
 # %% [markdown]
 # Take the cells one at a time, from the top. Some ask you to predict what the next one will do, and
-# *Run All* would give that away. When you come back to a saved notebook, run its cells again: until
-# then, sliders and questions show as still pictures, or say "model not found".
+# *Run All* would give that away.
 #
-# By keyboard, Tab reaches each control, Space picks an option, and the arrow keys move a slider
-# (with Shift, in Jupyter Notebook 7).
+# **You can stop at any time.** Save the notebook. When you come back, sliders and questions show as
+# still pictures, and Python has forgotten every name. Select the cell that you reached and choose
+# *Run > Run All Above Selected Cell*. Your choices and your progress are kept.
+#
+# By keyboard, Tab reaches each control, Space picks an option, and the arrow keys move a slider.
 
 # %%
 import numpy as np
 
-from helpers.kit import progress
+from helpers.kit import begin, progress, start_afresh
 from helpers.start import exercises as ex, explorers, figures, questions
 
+begin(ex)
+
 # %% [markdown]
-# ## One window, and how exercises work (5 minutes)
+# ## One window, and how exercises work
 #
 # Four of the five lessons involve convolution, so let us build it. A **kernel** (no relation of
 # Jupyter's) is a short list of weights. Lay it under a stretch of the input, called a **window**.
 # Multiply each value by the weight below it, and add. That gives one output. Then move along and do
 # it again.
 
-# %%
+# %% tags=["slide", "cover"]
 explorers.sliding()
 
 # %% [markdown]
-# ### Exercise 1. One window
+# ### Exercise. One window
 #
 # Replace the `...` with your code, and run the cell. (1 line.)
 #
@@ -87,16 +91,16 @@ ex.weighted_sum.check(weighted_sum)
 
 # %% [markdown]
 # Until you pass, the hints wait folded up below the verdict. You can also ask for them in code, one
-# more each time, and for the solution. Remove the `#` from one line and run the cell.
+# more each time. Run this cell twice. For the whole answer, change `hint` to `solution`.
 
-# %%
-# ex.weighted_sum.hint()
-# ex.weighted_sum.solution()
+# %% tags=["varies"]
+ex.weighted_sum.hint()
 
 # %% [markdown]
+# To debug an answer, put `print` in it, or `import pdb; pdb.set_trace()`.
+#
 # Later cells build on your work. `use()` hands them your answer if it has passed, and our reference
-# answer if not, so a skipped exercise never blocks you. If your code ever runs without end, press
-# the square stop button above the notebook.
+# answer if not, so a skipped exercise never blocks you.
 
 # %%
 weighted_sum = ex.weighted_sum.use()
@@ -111,7 +115,7 @@ x, kernel = np.arange(1, 8), np.array([1, 10, 100])
 convolve(x, kernel)
 
 # %% [markdown]
-# ## Stride, padding and dilation (3 minutes)
+# ## Stride, padding and dilation
 #
 # That is a whole convolution. The `stride` in it is how far the window moves at each step. Here is
 # your first prediction. A wrong guess costs nothing, and you will remember the answer better for it.
@@ -127,11 +131,11 @@ convolve(x, kernel, stride=2)
 # the ends of the input. **Dilation** leaves gaps between the weights, so that the same kernel
 # reaches further.
 
-# %%
+# %% tags=["slide"]
 figures.settings()
 
 # %% [markdown]
-# ## Images and channels (5 minutes)
+# ## Images and channels
 #
 # On an image the kernel is a small square that slides across and down. An image also has
 # **channels**, such as red, green and blue. A **filter** holds one kernel for each input channel,
@@ -139,7 +143,7 @@ figures.settings()
 #
 # Move one slider at a time. Watch the size of the output, and the number of weights.
 
-# %%
+# %% tags=["slide"]
 explorers.image()
 
 # %% [markdown]
@@ -163,8 +167,11 @@ weights = np.ones((5, 3, 2, 2))
 conv(images, weights, stride=2).shape
 
 # %% [markdown]
-# That is all the convolution that you need. Every notebook ends with your progress.
+# That is all the convolution that you need. Each lesson ends with `progress(ex)`, which shows where
+# you stand in it. With no argument it shows the whole course, so come back here whenever you like.
+# To begin again, run `start_afresh()` in a new cell, or `start_afresh(ex)` for one lesson.
+#
 # Next: [the layer that ignored you](01_caching_pitfalls.ipynb).
 
 # %%
-progress(ex)
+progress()

@@ -20,21 +20,27 @@ print("stride 2:", layer(x))
 # %% [markdown]
 # Six outputs both times, and no error. Somewhere the layer has stored something that is no longer
 # true. This lesson re-lives [keras-team/keras #14855](https://github.com/keras-team/keras/pull/14855),
-# the pull request that took it out. In about an hour you will be able to:
+# the pull request that took it out. In about {minutes} minutes you will be able to:
 #
 # - work out what a cache has frozen, from its behaviour alone;
 # - write a test that finds stale values without being told where to look;
-# - fix a stale cache in three ways, and choose among them;
-# - remove something that other people's code depends on.
+# - fix a stale cache in two ways, and choose between them;
+# - read the real diff, and say why it was undone.
 #
-# The layer is our own small NumPy model. Near the end we hold it against recordings of real Keras.
+# The layer is our own small NumPy model, in `helpers/caching/model/`. You can read all of it in the
+# last section. Coming back after a break? Select the cell that you reached, and choose
+# *Run > Run All Above Selected Cell*.
 
 # %%
+from helpers.caching import CachingConv1D, Call, Conv1D, Conv1DAfter, Conv1DBefore, Edit
+from helpers.caching import VERSIONS, convolution, fresh, outcome, random_histories, shrink
 from helpers.caching import exercises as ex, explorers, figures, questions
-from helpers.kit import diff, progress, source, table
+from helpers.kit import begin, browse, diff, progress, source, table
+
+begin(ex)
 
 # %% [markdown]
-# ## Part 1. What did the layer keep? (10 minutes)
+# ## Part. What did the layer keep?
 #
 # First, what should have come out? The kernel `[1, 10, 100]` makes that easy to see, because the
 # digits of an output name the inputs that it read, last first: `321` came from 1, 2 and 3.
@@ -44,7 +50,7 @@ from helpers.kit import diff, progress, source, table
 # two ends with any odd one last, and *causal* puts them all in front. Set the stride to 2 to see
 # the answer that we did not get.
 
-# %%
+# %% tags=["slide"]
 explorers.windows()
 
 # %% [markdown]
@@ -76,15 +82,13 @@ print("second call:", trained(x))
 # `convolution(x, kernel, strides, padding, dilation_rate)`. The snapshot is that op with the last
 # three arguments filled in.
 #
-# ### Exercise 1. Take a snapshot
+# ### Exercise. Take a snapshot
 #
 # Return a function `op(x, kernel)` that convolves with the settings that `layer` has *now*,
 # whatever happens to the layer later. Leave causal padding aside for the moment. (About 3 lines.)
 
+
 # %%
-from helpers.caching import convolution
-
-
 def freeze(layer):
     """A function op(x, kernel) with layer.strides, .padding and .dilation_rate frozen in.
 
@@ -100,8 +104,6 @@ ex.freeze.check(freeze)
 # time. Put your snapshot in `build`, and you have made the bug yourself.
 
 # %%
-from helpers.caching import Conv1D
-
 freeze = ex.freeze.use()
 
 
@@ -119,16 +121,14 @@ mine.strides = 2
 print("stride 2:", mine(x))
 
 # %% [markdown]
-# ## Part 2. How wrong can it get? (8 minutes)
+# ## Part. How wrong can it get?
 #
 # Here is the layer from the first cell. It is yours, plus causal padding. The op has never heard of
 # that, so the layer adds those zeros itself (`pad_causal`) and tells the op "valid" (`op_padding`).
 # `partial(f, a=1)` is Python's way to say `f` with `a` filled in. Count the attributes that this
 # layer stores.
 
-# %%
-from helpers.caching import Conv1DBefore
-
+# %% tags=["slide"]
 source(Conv1DBefore)
 
 # %% [markdown]
@@ -140,7 +140,7 @@ source(Conv1DBefore)
 # to 2. You get ten outputs from eight inputs, which is neither the old answer nor the new one:
 # the zeros follow the live dilation while the op follows the stale one.
 
-# %%
+# %% tags=["slide", "cover"]
 explorers.snapshot()
 
 # %% [markdown]
@@ -148,14 +148,12 @@ explorers.snapshot()
 # the unlucky one, we write what happens to a layer as a **history**: a list of edits and calls.
 # `Call(8)` calls the layer on 1, 2, ..., 8.
 #
-# ### Exercise 2. The right length, the wrong values
+# ### Exercise. The right length, the wrong values
 #
 # The layer is made with stride 1, dilation 1 and valid padding. Write a history whose last call
 # gives as many outputs as it should, but wrong ones. The explorer will help. (4 steps.)
 
 # %%
-from helpers.caching import Call, Edit
-
 # The history of the first cell was [Call(8), Edit("strides", 2), Call(8)].
 sneaky = ...
 
@@ -164,48 +162,17 @@ ex.sneaky.check(sneaky)
 # %%
 questions.saved_model
 
-# %%
+# %% tags=["slide"]
 figures.saved_and_loaded(layer)
 
 # %% [markdown]
 # Loading makes a fresh layer, so the model that you tested is not the model that you ship. We
 # recorded the same in real Keras, saving to an HDF5 file.
 #
-# ## Part 3. An older cache (7 minutes)
+# ## Part. A detector
 #
-# This layer had been here before. Until TensorFlow 2.3 its op depended on the input's length too.
-# To dilate by 2, the op dealt the input into two strands, like cards, and convolved each. The
-# strands had to be equal, so the op worked out once how many extra zeros to add.
-
-# %%
-figures.strands()
-
-# %% [markdown]
-# In TensorFlow 2.0, an op made for length 8 therefore crashed on length 9. The repair in 2.1 and
-# 2.2 gave the cache a **key**: a record of what the stored value was made from. If the key still
-# matches, that is a **hit**, and the value is reused. If not, it is a **miss**. Here the key is
-# `_build_length`. The 2.0 class underneath makes the first op in `build` and runs it in `call`, and
-# `_op_for(n)` makes an op for length `n`.
-
-# %%
-from helpers.caching import VERSIONS
-
-source(VERSIONS["2.2"])
-
-# %%
-questions.which_call
-
-# %%
-explorers.lengths()
-
-# %% [markdown]
-# The op is replaced but its key is not, so a return to the first length looks like a hit. Now set
-# the second length to 10. The third call still gets the wrong op, and it works by luck. A test
-# with even lengths only would never have seen this bug.
-#
-# ## Part 4. A detector (10 minutes)
-#
-# Who would think of testing 8, 9, 8? Nobody needs to. Both bugs break one rule:
+# Who would think of testing "same padding, call, dilate, call"? Nobody needs to. Every stale value
+# breaks one rule:
 #
 # > After any history, a layer gives the same answer as a fresh one.
 #
@@ -214,12 +181,10 @@ explorers.lengths()
 # so any two outcomes can be compared with `==`.
 
 # %%
-from helpers.caching import fresh, outcome
-
 outcome(layer, 8), outcome(fresh(layer), 8)
 
 # %% [markdown]
-# ### Exercise 3. The detector
+# ### Exercise. The detector
 #
 # Play a history on `layer`, step by step. Return `True` if *every* call agrees with a layer that is
 # fresh at that moment. Python's `isinstance(step, Edit)` and `setattr(layer, name, value)` will be
@@ -244,8 +209,6 @@ ex.agrees.check(agrees)
 # on these two ideas.
 
 # %%
-from helpers.caching import random_histories, shrink
-
 agrees = ex.agrees.use()
 
 
@@ -265,44 +228,37 @@ histories = random_histories(30, seed=8)
 figures.shrinking(*hunt(Conv1DBefore, histories))
 
 # %% [markdown]
-# That is the bug from the first cell: call, edit, call. Let us hunt in five versions of the layer,
-# oldest first: TensorFlow 2.0 and 2.2, "before" the pull request (2.3 to 2.6), its own commit
-# ("after"), and the next release, 2.7.
-#
-# We hunt twice in each. The second hunt plays a careful user, who makes a layer with dilation 2 and
-# never edits it.
+# That is the bug from the first cell: call, edit, call. Let us hunt in three versions of the layer:
+# "before" the pull request (TensorFlow 2.3 to 2.6), its own commit ("after"), and the next release,
+# Keras 2.7.
 
 # %%
-only_calls = random_histories(30, edits=False, seed=8)
-rows = [
-    (name, hunt(cls, histories)[1], hunt(cls, only_calls, dilation_rate=2)[1])
-    for name, cls in VERSIONS.items()
-]
-table(["Version", "Bug found with edits", "Bug found with calls alone"], rows)
+rows = [(name, hunt(VERSIONS[name], histories)[1]) for name in ["before", "after", "2.7"]]
+table(["Version", "Bug found"], rows)
 
 # %% [markdown]
-# There is 8, 9, 8, found unaided. Only "after", the pull request's own version, comes out clean.
-# And the detector has found something that we were not looking for, in Keras 2.7, which was
-# released *later*. We will come back to that.
+# Only the pull request's own version comes out clean. The detector has found something that we were
+# not looking for, in a version that was released *later*. We will come back to that.
 #
-# ## Part 5. Three fixes (13 minutes)
+# ## Part. Two fixes
 #
 # A stored value can be kept true in three ways: check it before each use, drop it when its sources
-# change, or do not store it. You will write all three.
+# change, or do not store it. You will write the first and the last. The second is optional.
 #
-# The first two start from `CachingConv1D`. Its `self.make_op()` is your `freeze`, with causal
-# padding built in: it returns an `op(x, kernel)` that suits any length and any weights. The checks
-# want right answers, and they also count the ops, because a cache has to hit.
+# To check a value, keep a **key** beside it: a record of what it was made from. If the key still
+# matches, that is a **hit**, and the value is reused. If not, it is a **miss**.
 #
-# ### Exercise 4. A full key
+# We start from `CachingConv1D`. Its `self.make_op()` is your `freeze`, with causal
+# padding built in: it returns an `op(x, kernel)` that suits any length and any weights. The check
+# wants right answers, and it also counts the ops, because a cache has to hit.
+#
+# ### Exercise. A full key
 #
 # Keep an op, and make a new one only when a setting differs from those it was made with.
 # (About 4 lines.)
 
+
 # %%
-from helpers.caching import CachingConv1D
-
-
 class KeyedConv1D(CachingConv1D):
     key = None  # what self.op was made from
 
@@ -317,35 +273,10 @@ class KeyedConv1D(CachingConv1D):
 ex.full_key.check(KeyedConv1D)
 
 # %% [markdown]
-# ### Exercise 5. Invalidate on assignment
+# ### Exercise. No cache
 #
-# To **invalidate** a stored value is to throw it away. Python runs `__setattr__` for every
-# assignment to an attribute, so that is where a layer can notice an edit. Drop the op when one of
-# the three settings is assigned, and at no other time. (2 lines.)
-
-
-# %%
-class WatchfulConv1D(CachingConv1D):
-    op = None
-
-    def __setattr__(self, name, value):
-        """layer.strides = 2 arrives here as name="strides", value=2."""
-        super().__setattr__(name, value)
-        raise NotImplementedError  # replace this line
-
-    def call(self, x):
-        if self.op is None:
-            self.op = self.make_op()
-        return self.op(x, self.kernel)
-
-
-ex.invalidate.check(WatchfulConv1D)
-
-# %% [markdown]
-# ### Exercise 6. No cache
-#
-# This one starts from the layer in Part 2. Give it a `call` that stores nothing and relies on no
-# stored value. You have `convolution`, `self.pad_causal(x)` and `self.op_padding()`. (3 lines.)
+# This one starts from `Conv1DBefore`. Give it a `call` that stores nothing, and uses neither of the
+# stored values. You have `convolution`, `self.pad_causal(x)` and `self.op_padding()`. (3 lines.)
 
 
 # %%
@@ -361,48 +292,25 @@ class LiveConv1D(Conv1DBefore):
 ex.no_cache.check(LiveConv1D)
 
 # %% [markdown]
-# All three are right. The first two keep the cache and pay for it in code that must stay in step
-# with the settings. The third gives up whatever the cache saved. So how much was that?
+# Both are right. The first keeps the cache, and pays for it in code that must stay in step with
+# the settings. The second gives up whatever the cache saved. So how much was that?
 
 # %%
 questions.saving
 
-# %% tags=["varies"]
-from timeit import repeat
-
-layers = {
-    "stale snapshot": Conv1DBefore(DIGITS),
-    "full key": ex.full_key.use()(DIGITS),
-    "invalidate": ex.invalidate.use()(DIGITS),
-    "no cache": ex.no_cache.use()(DIGITS),
-}
-
-
-def microseconds(layer):
-    return min(repeat(lambda: layer(x), number=20, repeat=15)) / 20 * 1e6
-
-
-figures.timings({name: microseconds(each) for name, each in layers.items()})
-
-# %% [markdown]
-# Run that cell a few times, and see whether the order even holds still. Our model is not Keras, so
-# we also timed the real layer on each side of the pull request.
-
-# %%
+# %% tags=["slide"]
 figures.recorded_saving()
 
 # %% [markdown]
-# Half a microsecond. On whole calls the difference was lost in the noise, and we could see it only
-# by replacing the convolution with a function that does nothing. For a saving that small, the fix
-# with the least code wins.
+# We timed the real layer on each side of the pull request: half a microsecond. On whole calls the
+# difference was lost in the noise, and we could see it only by replacing the convolution with a
+# function that does nothing. For a saving that small, the fix with the least code wins.
 #
-# ## Part 6. The change (9 minutes)
+# ## Part. The change
 #
-# The pull request chose your third fix. Here it is in our model.
+# The pull request chose your second fix. Here it is in our model.
 
-# %%
-from helpers.caching import Conv1DAfter
-
+# %% tags=["slide"]
 diff(Conv1DBefore, Conv1DAfter)
 
 # %% [markdown]
@@ -410,6 +318,50 @@ diff(Conv1DBefore, Conv1DAfter)
 # and brought no test. Its message says that the cache helped speed somewhat, but surprised users
 # of eager mode, where each call runs at once. It gives no example. That the surprise was the
 # ignored edit is **our reading** of what the diff changes.
+
+# %% [markdown]
+# ## Part. Read the real change
+#
+# You now know enough to read [the diff itself](https://github.com/keras-team/keras/commit/e7b0c36e16502dd7f632f032277dfeebefb7a57d).
+# A diff comes in **hunks**, which are runs of changed lines. First, find the ones that matter.
+
+# %% tags=["slide"]
+figures.real_diff()
+
+# %% [markdown]
+# Four stops, all in the class `Conv`, which `Conv1D`, `Conv2D` and `Conv3D` share. With no network,
+# the notes alone will do.
+#
+# 1. [The end of the old `__init__`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L159-L163).
+#    Three values are worked out from the settings and stored. Only the first, `_is_causal`, goes.
+# 2. [The end of the old `build`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L220-L241).
+#    This is your `freeze`. It binds five arguments, and the kernel is not among them.
+# 3. [The old `call`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L243-L249).
+#    It uses the two stored values, and never reads `strides`.
+# 4. [The new `call`](https://github.com/keras-team/keras/blob/e7b0c36e16502dd7f632f032277dfeebefb7a57d/keras/layers/convolutional.py#L215-L243).
+#    The block from stop 2 now runs every time. It hands the op the strides, padding and dilation,
+#    then `self._tf_data_format` and a name. One test of `padding` decides both the causal zeros and
+#    the op's padding, so they cannot disagree.
+#
+# | Ours | Theirs |
+# |:--|:--|
+# | `Conv1DBefore`, `Conv1DAfter` | `Conv`, on each side of the commit |
+# | `convolution`, `dilation_rate=` | `tf.nn.convolution`, `dilations=` |
+# | `pad_causal(x)` | `tf.pad`, with `_compute_causal_padding` |
+# | `op_padding()` | the branches that set `tf_padding` |
+#
+# It is Python, but three things may trip you. Blocks are indented by two spaces, so it is easy to
+# miss where a method ends. `strides` is a tuple, with one entry for each axis. And the diff shows
+# the move backwards: the block stays put, while the `def call` line jumps above it.
+#
+# Building at the first call was there long before this pull request. The detector and the full key
+# are our own.
+
+# %%
+questions.still_stored
+
+# %% [markdown]
+# ## Part. What happened next
 
 # %%
 questions.what_next
@@ -449,12 +401,197 @@ print("after: ", try_on(OldDoubler, Conv1DAfter))
 #
 # They had a real need and no public way to meet it. So the second attempt went in three steps:
 # **add** a public method, **move** the callers over, and only then **delete** the old name.
+
+# %% tags=["slide"]
+figures.rollout()
+
+# %% [markdown]
+# Five days were enough for callers who followed every commit. But no *release* carried both names,
+# so everyone else broke, in both directions: code with the old name
+# [on a new Keras](https://github.com/google-research/big_transfer/issues/80), and code with the new
+# name [on an old one](https://github.com/google-research/deeplab2/issues/87). In the optional
+# {ex.bridge} you write the release that would have spared them.
 #
-# ### Exercise 7. A release that breaks nobody
+# Now look at the bottom lane. The rollback brought back *both* stored values, and the second attempt
+# removed only one. That is the bug that your detector found in 2.7, and the flag was still there
+# in Keras 2.15.
 #
-# Write the first step. `convolution_op` convolves with the kernel that it is given and the live
-# settings. `call` goes through it, so that a subclass can override it. And `OldDoubler` must
-# work again, unchanged. (About 4 lines.)
+# ## Part. Against the real thing
+#
+# We **recorded** nine edits on real builds of Keras. Slide through the versions: this edit goes
+# wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
+
+# %% tags=["slide"]
+explorers.recorded()
+
+# %% [markdown]
+# The recordings also hold sequences of lengths and random histories. This cell replays them all,
+# and compares every output and every error.
+
+# %%
+figures.recorded_totals()
+
+# %% [markdown]
+# Our model leaves out batches, channels, bias and activations. It runs only eagerly; inside
+# `tf.function`, Keras 2.6 could notice a stale *length* and raise an error. And it checks each
+# value that you assign to a setting, which Keras did not.
+#
+# ## Part. Review this patch
+#
+# A colleague has sped up part of a language model. The model numbers the words (tokens) of each
+# input text (prompt). The old code worked out that table of positions every time, and the new code
+# keeps it. The tests pass. Would you approve?
+
+# %% tags=["slide"]
+from helpers.caching.review import CachedPositions, Positions
+
+diff(Positions, CachedPositions)
+
+# %% [markdown]
+# ### Exercise. Expose the patch
+#
+# Give a list of prompt lengths that, fed in order to one `CachedPositions()`, get a different
+# answer than the old code gives. (2 numbers.)
+
+# %%
+# With [2, 3], both versions give [0, 1] and then [0, 1, 2].
+prompts = ...
+
+ex.review.check(prompts)
+
+# %% [markdown]
+# This is our reduction of a real report,
+# [huggingface/transformers #25306](https://github.com/huggingface/transformers/issues/25306).
+# When [a fix](https://github.com/huggingface/transformers/pull/27033) was proposed, reviewers
+# objected that it was about ten times slower. Some caches do pay, and those need a full key.
+#
+# ## Take it to work
+#
+# **A stored value is right only while everything it came from is unchanged.** When a patch stores
+# one, ask:
+#
+# 1. What was it worked out from? Count flags, closures and `partial`s as stored values too.
+# 2. Which of those can change, and what notices: a key, an invalidation, or nothing?
+# 3. Is the key updated together with the value?
+# 4. Does a test compare a used object with a fresh one, on a history that goes A, B, A?
+# 5. What does it save, measured? If it goes, who else was using it?
+#
+# Keras 3 still has `convolution_op`, reading its settings live. The same risk lives on wherever
+# settings are frozen into a graph, as in `tf.function` and `jax.jit`. `torch.compile` keeps a key,
+# which it calls its guards: on PyTorch 2.13 our first cell's edit gave 6 outputs and then 3.
+# [Lesson 2](02_group_conv.ipynb) and [lesson 3](03_algorithm_search.ipynb) meet two more caches,
+# which save far more than this one did.
+
+# %%
+progress(ex)
+
+# %% [markdown]
+# ## Optional: your own code
+#
+# `find_stale` is your detector, for anything that can be called: a layer, a tokenizer, a
+# `torch.nn.Module`. Here is a suspect from outside this lesson. A **rotary embedding** turns each
+# token by an angle that depends on its position, and it usually keeps its table of angles.
+
+# %%
+from helpers.caching import find_stale
+
+
+class Rotary:
+    def __init__(self, base=10_000):
+        self.base, self.angles = base, np.empty((0, 2))
+
+    def __call__(self, tokens):
+        if len(tokens) > len(self.angles):
+            self.angles = np.outer(np.arange(len(tokens)), self.base ** -np.array([0, 0.5]))
+        return tokens * np.cos(self.angles[: len(tokens)])
+
+
+inputs = [np.ones((3, 2)), np.ones((8, 2))]
+find_stale(Rotary, inputs, settings={"base": [10_000, 100]})
+
+# %% [markdown]
+# The table came from the length and from `base`, but only the length is checked. Add `base` to the
+# key and run the cell again. The test that it printed is ready to paste into your own suite.
+#
+# There is no more to the tool than you wrote above. It plays short histories first, and allows for
+# rounding when it compares arrays, tensors, containers and errors.
+
+# %%
+from helpers.caching.detector import search
+
+source(search.find_stale, search.play)
+
+# %% [markdown]
+# **Your turn.** `make` builds a new object from the settings, the same each time: for a PyTorch
+# module, call `torch.manual_seed(0)` in it and return `module.eval()`. Each input is one argument.
+# Vary their lengths, types and values. A cache that all objects share cannot be found this way,
+# because then no object is fresh.
+
+
+# %%
+def make(strides):
+    return conv1d("after", DIGITS, strides=strides)  # your object here
+
+
+find_stale(make, inputs=[x, x[:5]], settings={"strides": [1, 2]})
+
+# %% [markdown]
+# ## Optional: the third fix
+#
+# ### Exercise. Invalidate on assignment
+#
+# To **invalidate** a stored value is to throw it away. Python runs `__setattr__` for every
+# assignment to an attribute, so that is where a layer can notice an edit. Drop the op when one of
+# the three settings is assigned, and at no other time. (2 lines.)
+
+
+# %%
+class WatchfulConv1D(CachingConv1D):
+    op = None
+
+    def __setattr__(self, name, value):
+        """layer.strides = 2 arrives here as name="strides", value=2."""
+        super().__setattr__(name, value)
+        raise NotImplementedError  # replace this line
+
+    def call(self, x):
+        if self.op is None:
+            self.op = self.make_op()
+        return self.op(x, self.kernel)
+
+
+ex.invalidate.check(WatchfulConv1D)
+
+# %% [markdown]
+# Is any of the three fixes faster than the others? Run this a few times, and see whether the order
+# even holds still.
+
+# %% tags=["varies"]
+from timeit import repeat
+
+layers = {
+    "stale snapshot": Conv1DBefore(DIGITS),
+    "full key": ex.full_key.use()(DIGITS),
+    "invalidate": ex.invalidate.use()(DIGITS),
+    "no cache": ex.no_cache.use()(DIGITS),
+}
+
+
+def microseconds(layer):
+    return min(repeat(lambda: layer(x), number=20, repeat=15)) / 20 * 1e6
+
+
+figures.timings({name: microseconds(each) for name, each in layers.items()})
+
+# %% [markdown]
+# ## Optional: the release that Keras skipped
+#
+# ### Exercise. A release that breaks nobody
+#
+# Write a release with both names. `convolution_op` convolves with the kernel that it is given and
+# the live settings, and leaves the causal zeros to its caller. `call` goes through it, so that a
+# subclass can override it. And `OldDoubler` must work as it did before, with any padding.
+# (About 4 lines.)
 
 
 # %%
@@ -474,8 +611,8 @@ class BridgeConv1D(Conv1DAfter):
 ex.bridge.check(BridgeConv1D)
 
 # %% [markdown]
-# The second step is a one-word edit in each subclass. The third, in Keras 2.7, drops the old name.
-# Only your release runs both kinds of subclass, and that is what lets their owners move one by one.
+# Moving over is a one-word edit in each subclass. Only your release runs both kinds, and that is
+# what would have let their owners move one by one.
 
 
 # %%
@@ -495,84 +632,44 @@ rows = [
 ]
 table(["Release", "OldDoubler", "NewDoubler"], rows)
 
-# %%
-figures.rollout()
-
 # %% [markdown]
-# Look at the bottom lane. The rollback brought back *both* stored values, and the second attempt
-# removed only one. That is the bug that your detector found in 2.7, and the flag was still there
-# in Keras 2.15.
+# ## Optional: an older cache
 #
-# ## Part 7. Against the real thing (2 minutes)
-#
-# We **recorded** nine edits on real builds of Keras. Slide through the versions: this edit goes
-# wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
+# This layer had been here before. Until TensorFlow 2.3 its op depended on the input's length too.
+# To dilate by 2, the op dealt the input into two strands, like cards, and convolved each. The
+# strands had to be equal, so the op worked out once how many extra zeros to add.
 
 # %%
-explorers.recorded()
+figures.strands()
 
 # %% [markdown]
-# The recordings also hold sequences of lengths and random histories. This cell replays them all,
-# and compares every output and every error.
+# In TensorFlow 2.0, an op made for length 8 therefore crashed on length 9. The repair in 2.1 and
+# 2.2 gave the cache a key,
+# `_build_length`. The 2.0 class underneath makes the first op in `build` and runs it in `call`, and
+# `_op_for(n)` makes an op for length `n`.
 
 # %%
-figures.recorded_totals()
-
-# %% [markdown]
-# Our model leaves out batches, channels, bias and activations. It runs only eagerly; inside
-# `tf.function`, Keras 2.6 could notice a stale *length* and raise an error. And it checks each
-# value that you assign to a setting, which Keras did not.
-#
-# ## Part 8. Review this patch (4 minutes)
-#
-# A colleague has sped up part of a language model. The model numbers the words (tokens) of each
-# input text (prompt). The old code worked out that table of positions every time, and the new code
-# keeps it. The tests pass. Would you approve?
+source(VERSIONS["2.2"])
 
 # %%
-from helpers.caching.review import CachedPositions, Positions
-
-diff(Positions, CachedPositions)
-
-# %% [markdown]
-# ### Exercise 8. Expose the patch
-#
-# Give a list of prompt lengths that, fed in order to one `CachedPositions()`, get a different
-# answer than the old code gives. (2 numbers.)
+questions.which_call
 
 # %%
-# With [2, 3], both versions give [0, 1] and then [0, 1, 2].
-prompts = ...
-
-ex.review.check(prompts)
+explorers.lengths()
 
 # %% [markdown]
-# This is our reduction of a real report,
-# [huggingface/transformers #25306](https://github.com/huggingface/transformers/issues/25306).
-# There, reviewers objected that a proposed fix was about ten times slower. Some caches do pay, and
-# those need a full key.
-#
-# ## Take it to work (2 minutes)
-#
-# **A stored value is right only while everything it came from is unchanged.** When a patch stores
-# one, ask:
-#
-# 1. What was it worked out from? Count flags, closures and `partial`s as stored values too.
-# 2. Which of those can change, and what notices: a key, an invalidation, or nothing?
-# 3. Is the key updated together with the value?
-# 4. Does a test compare a used object with a fresh one, on a history that goes A, B, A?
-# 5. What does it save, measured? If it goes, who else was using it?
-#
-# Keras 3 still has `convolution_op`, reading its settings live. The same risk lives on wherever
-# settings are frozen into a graph: in `tf.function`, `jax.jit` and `torch.compile`.
-# [Lesson 2](02_group_conv.ipynb) and [lesson 3](03_algorithm_search.ipynb) meet two more caches,
-# which save far more than this one did.
+# The op is replaced but its key is not, so a return to the first length looks like a hit. Now set
+# the second length to 10. The third call still gets the wrong op, and it works by luck. A test
+# with even lengths only would never have seen this bug. Your detector finds it unaided, even for
+# a careful user who never edits a layer.
 
 # %%
-progress(ex)
+only_calls = random_histories(30, edits=False, seed=8)
+rows = [(name, hunt(cls, only_calls, dilation_rate=2)[1]) for name, cls in VERSIONS.items()]
+table(["Version", "Bug found with calls alone"], rows)
 
 # %% [markdown]
-# ## Optional: the rest of the family (10 minutes)
+# ## Optional: the rest of the family
 #
 # ### A cache above the layer
 #
@@ -581,6 +678,9 @@ progress(ex)
 
 
 # %%
+freeze = ex.freeze.use()
+
+
 def traced(layer):
     graphs = {}
 
@@ -592,6 +692,7 @@ def traced(layer):
     return run
 
 
+# %%
 questions.tracing
 
 # %%
@@ -639,10 +740,10 @@ class Detector:
         return np.arange(size)
 
 
-model = Detector()
-model.anchors(8)
-watch = weakref.ref(model)
-del model
+network = Detector()
+network.anchors(8)
+watch = weakref.ref(network)
+del network
 gc.collect()
 print("still alive:", watch() is not None)
 
@@ -653,10 +754,20 @@ print("still alive:", watch() is not None)
 # ### A right key that never hits
 #
 # PyTorch's `cudnn.benchmark` searches for the fastest algorithm once for each input size. Nothing
-# goes stale. But one user drew each side of their images from 400 to 600, and reported that a pass
-# went from about 0.02 seconds to between 0.6 and 2.3
-# ([pytorch/pytorch #2759](https://github.com/pytorch/pytorch/issues/2759)). Slide to 201 choices to
+# goes stale. But one user drew each side of their images with `randint(400, 600)`, and reported
+# that a pass went from about 0.02 seconds to between 0.6 and 2.3
+# ([pytorch/pytorch #2759](https://github.com/pytorch/pytorch/issues/2759)). Slide to 200 choices to
 # see why. Lesson 3 is about that search.
 
 # %%
 explorers.hit_rate()
+
+# %% [markdown]
+# ## Optional: read the model
+#
+# Everything that the layer did in this lesson is in these files. Click a name to open it.
+
+# %%
+from helpers.caching import model
+
+browse(model)

@@ -120,6 +120,63 @@ class KeepsTheSnapshot(Public):
     build = Conv1DBefore.build
 
 
+def returns_inside_the_loop(layer, history):
+    for step in history:
+        if isinstance(step, Edit):
+            setattr(layer, step.setting, step.value)
+        elif outcome(layer, step.length) != outcome(fresh(layer), step.length):
+            return False
+        return True
+
+
+def empties_the_history(layer, history):
+    return counting(layer, [history.pop(0) for _ in range(len(history))])
+
+
+def runs_a_twin(layer):
+    twin = fresh(layer)
+
+    def op(x, kernel):
+        twin.kernel = kernel
+        return twin(x)
+
+    return op
+
+
+class StoresTheFlag(NoBuild):
+    def call(self, x):
+        self._is_causal = self.padding == "causal"
+        return super().call(x)
+
+
+class KeepsTheFlagTrue(Conv1DBefore):
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value)
+        if name == "padding":
+            self._is_causal = value == "causal"
+
+    def call(self, x):
+        x = self.pad_causal(x) if self._is_causal else x
+        return convolution(x, self.kernel, self.strides, self.op_padding(), self.dilation_rate)
+
+
+class OldNameForgetsCausal(Public):
+    def _convolution_op(self, x, kernel):
+        return convolution(x, kernel, self.strides, self.padding, self.dilation_rate)
+
+
+# Nearly right answers, each with words that its verdict must hold.
+WRONG = {
+    "freeze": [(runs_a_twin, "`build` calls freeze(self)")],
+    "sneaky": [([Edit("padding", "same"), Call(8), Edit("strides", 2), Call(8)], "A new stride")],
+    "agrees": [
+        (returns_inside_the_loop, "inside the loop"),
+        (empties_the_history, "changes `history`"),
+    ],
+    "no_cache": [(StoresTheFlag, "stores `_is_causal`"), (KeepsTheFlagTrue, "still relies")],
+    "bridge": [(OldNameForgetsCausal, "fails on causal padding")],
+}
+
 RIGHT = {
     "freeze": [closure, config_copy],
     "sneaky": [

@@ -44,9 +44,17 @@ def test_lengths_8_10_8_work_by_luck():
 
 
 def test_the_detector_finds_what_the_prose_says():
-    rows = {row.split(" | ")[0]: row for row in output_of("01", "only_calls =").splitlines()}
-    assert rows["2.2"].endswith("[Call(8), Call(9), Call(8)]")
-    assert "causal" in rows["2.7"] and rows["after"] == "after | nothing | nothing"
+    rows = output_of("01", '"Bug found"]').splitlines()
+    assert rows[2] == "after | nothing" and rows[3].startswith("2.7") and "causal" in rows[3]
+    assert "2.2 | [Call(8), Call(9), Call(8)]" in output_of("01", "only_calls =")
+
+
+def test_torch_compile_notices_the_edit(torch):
+    layer = torch.nn.Conv1d(1, 1, 3)
+    compiled, x = torch.compile(layer, backend="eager"), torch.ones(1, 1, 8)
+    first = compiled(x).shape[-1]
+    layer.stride = (2,)
+    assert (first, compiled(x).shape[-1]) == (6, 3)
 
 
 def test_the_saving_was_half_a_microsecond_of_seventy_and_lost_in_whole_calls():

@@ -1,13 +1,15 @@
 """What every lesson must have. These tests find the lessons by their notebooks' sources."""
 
-import importlib
+import importlib.util
 import inspect
 
 import nbformat
 import pytest
 
+from helpers.kit import Question
 from helpers.kit.exercise import exercises_in
 from helpers.notebooks import lesson_of
+from helpers.stills import is_live
 from tools.sources import SOURCES, built_path, chosen, read_source
 
 LESSONS = {source: lesson_of(read_source(source)).removeprefix("helpers.") for source in SOURCES}
@@ -16,10 +18,29 @@ each_notebook = pytest.mark.parametrize(
     "source",
     [pytest.param(source, id=f"{source.stem[:2]}-{name}") for source, name in LESSONS.items()],
 )
+# The notebooks that re-live a pull request: not the introduction, nor the review lab.
+each_lesson = pytest.mark.parametrize(
+    "source",
+    [
+        pytest.param(source, id=f"{source.stem[:2]}-{name}")
+        for source, name in LESSONS.items()
+        if name not in ("start", "review_lab")
+    ],
+)
 
 
 def part(source, name):
     return importlib.import_module(f"helpers.{LESSONS[source]}.{name}")
+
+
+def members(source, name):
+    """What a lesson's module holds. A notebook with no questions needs no file for them."""
+    exists = importlib.util.find_spec(f"helpers.{LESSONS[source]}.{name}")
+    return vars(part(source, name)).items() if exists else []
+
+
+def questions(source):
+    return {name: q for name, q in members(source, "questions") if isinstance(q, Question)}
 
 
 def answers(source):
@@ -32,7 +53,7 @@ def exercises(source):
 
 def makers(source, module, kind):
     """A module's public functions that return `kind`."""
-    functions = inspect.getmembers(part(source, module), inspect.isfunction)
+    functions = [pair for pair in members(source, module) if inspect.isfunction(pair[1])]
     return [
         function
         for name, function in functions
@@ -47,7 +68,8 @@ def committed(source):
 
 def shown(cell):
     """A cell's outputs as text."""
-    return "\n".join(o.get("text") or o["data"]["text/plain"] for o in cell.get("outputs", []))
+    outputs = [output for output in cell.get("outputs", []) if not is_live(output)]
+    return "\n".join("".join(o.get("text") or o["data"].get("text/plain", "")) for o in outputs)
 
 
 def steady(cell):

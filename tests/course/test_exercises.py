@@ -65,6 +65,13 @@ def test_other_right_answers_pass(source, exercise):
 
 
 @each_exercise
+def test_nearly_right_answers_are_refused_in_the_right_words(source, exercise):
+    for answer, words in answers(source).WRONG.get(exercise.name, []):
+        verdict = exercise.check(answer)
+        assert verdict.status == "not yet" and words in verdict.message, verdict
+
+
+@each_exercise
 def test_each_known_mistake_gets_its_own_diagnosis(source, exercise):
     assert len({mistake.message for mistake in exercise.mistakes}) >= 3
     for answer, message in exercise.mistakes:
@@ -99,10 +106,12 @@ def crash(*args, **kwargs):
 def test_nonsense_is_refused_with_a_sentence(source, exercise):
     bold = "<b id=mine>"
     values = [None, -7, bold, [], {}, [[bold]], {bold: None}, object(), Empty, crash]
-    values += [lambda *a, value=value, **k: value for value in (None, bold, [], object())]
+    huge = [range(10**30), range(10**10), 10**5000, [10**5000]]
+    values += huge
+    values += [lambda *a, value=value, **k: value for value in (None, bold, [], object(), *huge)]
     for answer in values:
         verdict = exercise.check(answer)
-        assert not verdict.passed, answer
+        assert not verdict.passed, verdict
         assert verdict.sentence and "Traceback" not in verdict.message
         assert bold not in verdict._repr_html_()
     assert exercise.check(...).status == "not attempted"

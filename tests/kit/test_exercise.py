@@ -177,5 +177,5 @@ def test_progress_counts_what_has_passed(exercise):
     module = type(sys)("lesson")
     module.running_total = exercise
     assert "0 of 1 passed" in progress(module).text
-    exercise.check(running_total)
+    exercise.check(np.cumsum)
     assert progress(module).text == "Exercise | 1 of 1 passed\n1. Running total | passed"

@@ -6,6 +6,7 @@ def looped(window, kernel):
 
 
 RIGHT = {"weighted_sum": [looped, lambda a, b: a @ b]}
+WRONG = {"weighted_sum": [(lambda a, b: int(a @ b), "The result differs")]}
 SAME_MEANING = {}
 TYPED = (
     "weighted_sum",

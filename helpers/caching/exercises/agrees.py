@@ -78,7 +78,7 @@ def makes_the_fresh_layer_once(layer: Conv1D, history: History) -> bool:
     return all(outcome(layer, n) == outcome(twin, n) for n in calls(layer, history))
 
 
-def by_call(index: int, otherwise: bool | None) -> Callable[[Conv1D, History], bool | None]:
+def by_call(index: int, otherwise: Any) -> Callable[[Conv1D, History], bool]:
     """A detector that one call decides. `otherwise` is its answer to a history with none."""
     return lambda layer, history: (agreements(layer, history) or [otherwise])[index]
 

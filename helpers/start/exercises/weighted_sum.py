@@ -12,6 +12,7 @@ weighted_sum = Exercise(
     cases=lambda: [
         Call(np.array([1, 2, 3]), np.array([1, 10, 100])),
         Call(np.array([4, -2]), np.array([3, 5])),
+        Call(np.array([6]), np.array([-7])),
         Call(np.array([0.5, -1.25, 3, 7, -2]), np.array([2, 0.75, -3, 1.5, 9])),
     ],
     mistakes=[
