@@ -206,8 +206,9 @@ def pip_environment(venv: Path) -> dict[str, str]:
     env = plain_environment()
     env = {k: v for k, v in env.items() if k not in map(pip_variable, DIVERSIONS)}
     command = [str(venv / PYTHON), "-P", "-m", "pip", "config", "list"]
-    loud = {**env, "PIP_QUIET": "0", "PIP_PYTHON": command[0]}
-    listed = subprocess.run(command, env=loud, capture_output=True, encoding="utf-8").stdout
+    # The listing obeys these settings too: with `user`, it would show one file of several.
+    whole = {**env, "PIP_USER": "0", "PIP_QUIET": "0", "PIP_PYTHON": command[0]}
+    listed = subprocess.run(command, env=whole, capture_output=True, encoding="utf-8").stdout
     found = re.findall(r"^(global|install)\.([\w-]+)=(['\"].*)$", listed, re.M)
     settings = {name: ast.literal_eval(value) for _, name, value in sorted(found)}
     if not DIVERSIONS & set(settings):

@@ -99,7 +99,7 @@ def test_run_py_survives_a_failed_install_a_move_and_pips_settings(checkout, tmp
 
     moved, astray = checkout.rename(tmp_path / ACCENTED), tmp_path / "astray"
     settings = [f"{name} = {astray}" for name in ("target", "prefix", "root")]
-    settings = ["[install]", "user = true", "no-index = true", "compile = false", *settings]
+    settings = ["[global]", "user = true", "no-index = true", "compile = false", *settings]
     (tmp_path / "pip.conf").write_text("\n".join(settings), encoding="utf-8")
     offline = {"PIP_CONFIG_FILE": str(tmp_path / "pip.conf")}
     assert "another folder" in succeed(*command, "--copy-only", cwd=moved, **offline)

@@ -14,11 +14,11 @@ import run
 PIP_CONF = """
 [global]
 quiet = 2
+user = true
 target = /elsewhere
 timeout = 11
 index-url = file:///general
 [install]
-user = true
 prefix = /elsewhere
 root = /elsewhere
 index-url = file:///for-installs
