@@ -7,6 +7,7 @@ import os
 import sys
 from pathlib import Path
 
+from helpers.copies import learner_copy
 from helpers.launch.advice import advice, name_clashes
 from helpers.launch.arguments import (
     LAB_FLAGS as LAB_FLAGS,
@@ -15,7 +16,7 @@ from helpers.launch.arguments import (
     parse,
 )
 from helpers.launch.lab import lab_arguments
-from helpers.notebooks import Notebook, learner_copy, originals
+from helpers.notebooks import Notebook, originals
 
 
 def main(argv: list[str] | None = None) -> None:

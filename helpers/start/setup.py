@@ -31,13 +31,18 @@ class WidgetTest:
     def __repr__(self) -> str:
         return _NO_WIDGETS_HOSTED if _hosted() else NO_WIDGETS
 
+    # Imports are late here, so that a missing ipywidgets is named by the check and not a traceback.
+    def _ipython_display_(self) -> None:
+        from helpers.kit.live import show_live
+
+        show_live(self._widget(), self._still())
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        # Spelled out, because a widget of ipywidgets 7 has no bundle to ask for.
-        view = {"version_major": 2, "version_minor": 0, "model_id": self._widget().model_id}
-        return {"application/vnd.jupyter.widget-view+json": view, **self._still()}
+        from helpers.kit.live import view_of
+
+        return {**view_of(self._widget()), **self._still()}
 
     def _widget(self) -> Any:
-        # Imported late, so that a missing ipywidgets is named by the check and not a traceback.
         import ipywidgets as widgets
 
         slider = widgets.IntSlider(0, 0, 10, description="Move me")

@@ -30,7 +30,9 @@ found = getattr(find_spec("helpers"), "origin", None)
 if not found:
     print(f"Wrong kernel: {sys.executable} does not have the course installed.")
     print("Pick another under Kernel > Change Kernel, or start Jupyter with: python run.py")
-    print("On a hosted notebook, upload the course's folder and run: %pip install ./FOLDER")
+    print(
+        "On a hosted notebook, upload the course's folder, and run: %pip install --no-deps ./FOLDER"
+    )
 elif not Path(found).with_name("lab_settings").is_dir():
     print(f"{found.removesuffix('__init__.py')} hides the course's own `helpers`.")
     print("Rename it (or uninstall it, if pip put it there), and restart the kernel.")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import helpers
+from helpers.notebooks import WIDGET
 from helpers.start import check_setup
 from tests.course import cell_of
 
@@ -23,8 +24,16 @@ def first_cell(folder, *flags):
 def test_a_good_kernel_gets_a_slider_with_a_note_that_is_true_once_saved(capsys):
     bundle = check_setup()._repr_mimebundle_()
     assert "has everything" in capsys.readouterr().out
-    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert WIDGET in bundle
     assert "Run this cell" in bundle["text/html"] and "not showing" not in bundle["text/html"]
+
+
+def test_the_note_is_an_output_of_its_own_that_outlives_the_slider(monkeypatch):
+    shown = []
+    monkeypatch.setattr("helpers.kit.live.display", lambda bundle, **_: shown.append(bundle))
+    check_setup()._ipython_display_()
+    slider, note = shown
+    assert WIDGET in slider and WIDGET not in note and "Run this cell" in note["text/html"]
 
 
 def test_missing_and_old_packages_are_named(monkeypatch, capsys):
@@ -49,7 +58,7 @@ def test_ipywidgets_7_gets_the_slider_and_advice_for_a_hosted_notebook(monkeypat
     monkeypatch.setattr(ipywidgets, "__version__", "7.7.1")
     monkeypatch.delattr(ipywidgets.Widget, "_repr_mimebundle_")
     bundle = check_setup()._repr_mimebundle_()
-    assert bundle["application/vnd.jupyter.widget-view+json"]["model_id"]
+    assert bundle[WIDGET]["model_id"]
     assert "stills" in bundle["text/plain"] and "run.py" not in bundle["text/plain"]
 
 
