@@ -176,8 +176,7 @@ class Tab:
                 });
             }"""
         )
-        shift = "Shift+" * ("/notebooks/" in self.page.url)  # Notebook 7 keeps the bare arrows
-        handle.press(shift + ("ArrowLeft" if at_end else "ArrowRight"))
+        handle.press("ArrowLeft" if at_end else "ArrowRight")
         return float(self.page.evaluate("() => window.redrawn"))
 
     def sliders(self) -> list[Locator]:

@@ -1,7 +1,6 @@
 """The trials that an answer is put through, and what is seen when it is."""
 
 import bdb
-import contextlib
 import copy
 import inspect
 import itertools
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from helpers.kit.compare import difference
-from helpers.kit.printing import Capped
+from helpers.kit.printing import Capped, listening
 from helpers.kit.values import text_of
 
 MAX_ITEMS = 100_000  # an endless generator is cut off here
@@ -103,13 +102,9 @@ class Outcome:
 
 def observe(case: Case, answer: Any) -> Outcome:
     """Run one case. Whatever the answer raises ends up in the outcome, except an interrupt."""
-    printed: Any = Capped()
+    printed = Capped()
     try:
-        with (
-            contextlib.redirect_stdout(printed),
-            contextlib.redirect_stderr(printed),
-            warnings.catch_warnings(action="ignore"),
-        ):
+        with listening(printed), warnings.catch_warnings(action="ignore"):
             result = _drained(case.run(answer if callable(answer) else copy.deepcopy(answer)))
     except (KeyboardInterrupt, bdb.BdbQuit) as stop:
         raise Interrupted(Outcome(error=stop, printed=printed.text())) from None

@@ -40,7 +40,7 @@ def _unannotated(code: str) -> str:
     for node in ast.walk(tree):
         match node:
             case ast.arg(annotation=ast.expr() as note):
-                start, end = span(node)[0] + len(node.arg), span(note)[1]
+                start, end = span(node)[0] + len(node.arg.encode()), span(note)[1]
                 default = data.startswith(b" = ", end)
                 cuts.append((start, end + 3, b"=") if default else (start, end, b""))
             case ast.FunctionDef(returns=ast.expr() as note):

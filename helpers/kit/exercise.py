@@ -16,7 +16,7 @@ from helpers.kit.code import listing
 from helpers.kit.definitions import definition
 from helpers.kit.judge import judge
 from helpers.kit.ledger import ledger, notebook_shell
-from helpers.kit.markup import Shown, card, paragraph, rich
+from helpers.kit.markup import Shown, card, linked, paragraph, rich
 from helpers.kit.printing import quiet
 from helpers.kit.reading import mentions_print
 from helpers.kit.verdict import Status, Verdict
@@ -106,7 +106,7 @@ class Exercise:
     def solution(self) -> Shown:
         """The source of the reference answer, and why it is right."""
         code = definition(self.solutions, self.defines)
-        return Shown(f"{code}\n\n{self.why}", listing(code) + paragraph(rich(self.why)))
+        return Shown(f"{code}\n\n{self.why}", listing(code) + paragraph(linked(self.why)))
 
     def use(self) -> Any:
         """The learner's answer if its last check passed, or else the reference. It says which."""

@@ -48,6 +48,11 @@ def rich(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
+def linked(text: str) -> str:
+    """As `rich`, with [words](01_name.ipynb) as a link. Only for the course's own words."""
+    return re.sub(r"\[([^\]]+)\]\((\d\d_\w+\.ipynb)\)", r'<a href="\2">\1</a>', rich(text))
+
+
 def paragraph(markup: str) -> str:
     return f'<div style="margin:4px 0">{markup}</div>'
 

@@ -5,7 +5,7 @@ import functools
 import inspect
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 MAX_PRINTED = 700  # characters
@@ -35,6 +35,17 @@ class Capped(io.TextIOBase):
 
     def text(self) -> str:
         return self.kept + (f"\n... and {self.dropped:,} more characters" if self.dropped else "")
+
+
+@contextlib.contextmanager
+def listening(printed: Any) -> Iterator[None]:
+    """Send prints to `printed`. And let `breakpoint()` start pdb: ipykernel makes it do nothing."""
+    hook, sys.breakpointhook = sys.breakpointhook, sys.__breakpointhook__
+    try:
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            yield
+    finally:
+        sys.breakpointhook = hook
 
 
 def quiet(answer: Any) -> Any:

@@ -9,7 +9,7 @@ from IPython.display import display
 from helpers.kit.cases import NotYet, Outcome
 from helpers.kit.compare import difference
 from helpers.kit.ledger import notebook_shell
-from helpers.kit.markup import Shown, card, paragraph, preformatted, rich
+from helpers.kit.markup import Shown, card, linked, paragraph, preformatted, rich
 from helpers.kit.reading import learners_line
 from helpers.kit.values import MAX_CHARACTERS, result_text, side_by_side
 
@@ -48,7 +48,8 @@ class Verdict:
         return self.heading or self.status.capitalize()
 
     def _repr_html_(self) -> str:
-        head = paragraph(f"<b>{self._heading()}.</b> {rich(self.sentence)}")
+        sentence = linked(self.sentence) if self.passed else rich(self.sentence)
+        head = paragraph(f"<b>{self._heading()}.</b> {sentence}")
         body = "".join(e.markup for e in self.evidence)
         return card("grey" if self.heading else COLOUR[self.status], head + body + self.help)
 

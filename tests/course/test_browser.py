@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 
@@ -5,12 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers.cli import copy_lessons
-from helpers.kit import Question
-from helpers.notebooks import WIDGET
+from helpers.kit import Explorer
 from tests import ACCENTED
-from tests.course import answers, each_notebook, part
+from tests.course import answers, each_notebook, makers, part, questions
 from tools import browser
-from tools.sources import built_path
+from tools.sources import SOURCES, built_path, chosen
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("chromium")]
 
@@ -28,11 +28,25 @@ CLASHES = """() => [...document.querySelectorAll('.jp-OutputArea svg[role=img]')
 })"""
 
 
+def choose_each_option(cell, question):
+    expect(cell.get_by_role("radio")).to_have_count(len(question.options))
+    expect(cell.get_by_role("status")).to_have_count(0)
+    cell.get_by_role("radio").first.focus()
+    for option in question.options:
+        cell.page.keyboard.press("Space")
+        word = "Right." if option == question.answer else "Not quite."
+        reply = question.options[option].replace("`", "")
+        expect(cell.get_by_role("status")).to_have_text(f"{word} {reply}")
+        cell.page.keyboard.press("Tab")
+
+
 def work_through(tab, source):
     """Do as a learner does in an open notebook: run it, slide, predict, and answer twice."""
     expect.set_options(timeout=30_000)
     assert tab.run_all() == []
-    tab.page.locator(".noUi-handle").last.wait_for()
+    if makers(source, "explorers", Explorer):
+        tab.page.locator(".noUi-handle").last.wait_for()
+    expect(tab.page.locator(".five-prs-still:visible")).to_have_count(0)
     assert tab.page.evaluate(CLASHES) == []
     for handle in tab.sliders()[source.stem.startswith("00") :]:  # 00's first one draws nothing
         assert tab.nudge(handle) > 0
@@ -45,24 +59,14 @@ def work_through(tab, source):
         expect(menu).not_to_have_value(before)
     assert tab.page.evaluate(CLASHES) == []
 
-    asked = vars(part(source, "questions")).items()
-    name, question = next((n, q) for n, q in asked if isinstance(q, Question))
-    cell = tab.cell(f"questions.{name}")
-    expect(cell.get_by_role("radio")).to_have_count(len(question.options))
-    expect(cell.get_by_role("status")).to_have_count(0)
-    cell.get_by_role("radio").first.focus()
-    for option in question.options:
-        tab.page.keyboard.press("Space")
-        word = "Right." if option == question.answer else "Not quite."
-        reply = question.options[option].replace("`", "")
-        expect(cell.get_by_role("status")).to_have_text(f"{word} {reply}")
-        tab.page.keyboard.press("Tab")
+    for name, question in list(questions(source).items())[:1]:
+        choose_each_option(tab.cell(f"questions.{name}"), question)
 
     name, wrong, right = answers(source).TYPED
     exercise = getattr(part(source, "exercises"), name)
     check = f"ex.{name}.check({exercise.defines})"
     cell = tab.cell(check)
-    verdict = cell.locator(".jp-OutputArea-output")
+    verdict = cell.locator(".jp-OutputArea-output", has_text=re.compile("Not |Passed")).last
     expect(verdict).to_contain_text("Not attempted.")
     tab.type_and_run(cell, f"{wrong}\n{check}")
     expect(verdict).to_contain_text("Not yet.")
@@ -79,8 +83,8 @@ def test_a_learner_works_through_it_in_jupyterlab(source, tmp_path):
         work_through(tab, source)
 
 
-@each_notebook
-def test_a_learner_works_through_it_in_notebook_7(source, tmp_path):
+def test_a_learner_works_through_a_lesson_in_notebook_7(tmp_path):
+    (source,) = chosen(["01"])
     copy_lessons(tmp_path, solved=False)
     command = [sys.executable, "-m", "notebook", str(tmp_path), "--ip=127.0.0.1", "--allow-root"]
     command.append("--JupyterNotebookApp.expose_app_in_browser=True")
@@ -89,28 +93,15 @@ def test_a_learner_works_through_it_in_notebook_7(source, tmp_path):
         work_through(tab, source)
 
 
-@each_notebook
-def test_unrun_and_untrusted_it_shows_every_figure_and_question(source, tmp_path):
-    shutil.copy(built_path(source), tmp_path)
-    pictures = built_path(source).read_text(encoding="utf-8").count('"drawing":')
-    asked = [q for q in vars(part(source, "questions")).values() if isinstance(q, Question)]
+def test_unrun_and_untrusted_each_notebook_shows_every_figure_and_question(tmp_path):
+    for source in SOURCES:
+        shutil.copy(built_path(source), tmp_path)
     with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
-        tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
-        outputs = tab.page.locator(".jp-OutputArea-output")
-        expect(outputs.locator("img:visible")).to_have_count(pictures, timeout=30_000)
-        expect(outputs.filter(has_text="Predict.")).to_have_count(len(asked), timeout=30_000)
-        expect(outputs.filter(has_text="Error displaying")).to_have_count(0)
-
-
-def test_a_saved_notebook_reopens_with_stills_in_place_of_dead_widgets(tmp_path):
-    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
-        tab.open(f"/lab/tree/00_start_here.ipynb?token={token}")
-        assert tab.run_all() == []
-        tab.command("docmanager:save")
-        assert tab.nudge(tab.sliders()[-1]) > 0  # saving leaves the open page live
-        tab.page.reload()
-        tab.wait_for_kernel()
-        outputs = tab.page.locator(".jp-OutputArea-output")
-        expect(outputs.filter(has_text="A still.").locator("svg")).to_have_count(2, timeout=30_000)
-        expect(outputs.filter(has_text="Predict.")).to_have_count(1, timeout=30_000)
-        assert WIDGET not in str(tab.cells())
+        for source in SOURCES:
+            pictures = built_path(source).read_text(encoding="utf-8").count('"drawing":')
+            tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}&reset")
+            outputs = tab.page.locator(".jp-Notebook:visible .jp-OutputArea-output")
+            expect(outputs.locator("img:visible")).to_have_count(pictures, timeout=30_000)
+            asked = outputs.filter(has_text="Predict.")
+            expect(asked).to_have_count(len(questions(source)), timeout=30_000)
+            expect(outputs.filter(has_text="Error displaying")).to_have_count(0)

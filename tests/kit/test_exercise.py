@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario, Seen, progress
+from helpers.kit.definitions import definition
 
 
 def running_total(values):
@@ -179,3 +180,69 @@ def test_progress_counts_what_has_passed(exercise):
     assert "0 of 1 passed" in progress(module).text
     exercise.check(np.cumsum)
     assert progress(module).text == "Exercise | 1 of 1 passed\n1. Running total | passed"
+
+
+def test_a_blank_left_in_a_started_answer_is_named(exercise):
+    def forgot_the_raise(values):
+        np.cumsum(values)
+        raise NotImplementedError
+
+    def half_done(values):
+        first = values[0]
+        rest = ...
+        return [first, rest]
+
+    for answer, line in [
+        (forgot_the_raise, "raise NotImplementedError"),
+        (half_done, "rest = ..."),
+    ]:
+        verdict = exercise.check(answer)
+        assert verdict.status == "not yet" and f"    {line}" in verdict.message
+
+
+def test_prints_are_capped_and_shown_after_an_interrupt(exercise):
+    def answer(values):
+        for _ in range(10_000):
+            print("again")
+        raise KeyboardInterrupt
+
+    message = exercise.check(answer).message
+    assert "again\nagain" in message and "59,300 more characters" in message and len(message) < 2000
+
+
+def test_a_reference_that_raises_is_the_authors_error_unless_the_case_expects_it(exercise):
+    ragged = Call([[1], [1, 2]])
+    exercise.cases = lambda: [ragged]
+    with pytest.raises(RuntimeError, match="is broken"):
+        exercise.check(np.cumsum)
+    ragged.raising(ValueError)
+    assert exercise.check(np.cumsum) and "should raise" in exercise.check(len).sentence
+
+
+def test_the_reference_is_never_credited(exercise):
+    assert exercise.check(running_total) and exercise.status == "not attempted"
+    assert not exercise.check(exercise.use()) and exercise.status == "not attempted"
+
+
+def test_only_the_courses_own_words_can_hold_a_link(exercise):
+    def answer(values):
+        raise ValueError(exercise.why)
+
+    exercise.why = "See [lesson 1](01_caching.ipynb)."
+    assert '<a href="01_caching.ipynb">' in exercise.check(np.cumsum)._repr_html_()
+    assert "<a " not in exercise.check(answer)._repr_html_()
+
+
+class Annotated:
+    limit: "int | None" = None
+
+    def scale(self, é: np.ndarray, by: int = 2, *rest: int) -> list[int]:
+        total: int = 0
+        return é * by + total
+
+
+def test_a_pasted_definition_has_no_annotations_and_so_needs_no_imports():
+    assert definition(sys.modules[__name__], "Annotated") == (
+        "class Annotated:\n    limit = None\n\n    def scale(self, é, by=2, *rest):\n"
+        "        total = 0\n        return é * by + total"
+    )

@@ -40,3 +40,13 @@ def test_a_diff_marks_only_the_lines_that_changed():
 
 def test_a_table_escapes_its_cells():
     assert "<i>" not in table(["<i>"], [["<i>"]]).markup
+
+
+def test_an_explorer_whose_drawing_fails_says_so_and_drops_the_old_picture():
+    explorer = Explorer(lambda n: Figure(draw.grid([1 // n]), "Fine."), n=Slider("n", range(2), 1))
+    explorer.controls["n"].value = 0
+    assert "ZeroDivisionError" in explorer.picture.value and "<svg" not in explorer.picture.value
+
+
+def test_options_are_lettered():
+    assert repr(QUESTION).splitlines()[1:] == ["A. one", "B. two", "C. six"]

@@ -1,0 +1,85 @@
+"""Leaving a notebook and coming back to it, in real JupyterLab."""
+
+import json
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers.caching import questions
+from helpers.cli import copy_lessons
+from helpers.notebooks import STAMP, WIDGET
+from tools import browser
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("chromium")]
+LESSON = "01_caching_pitfalls.ipynb"
+FIRST, SECOND, _ = questions.edit_first.options
+
+
+def plain_lab(folder):
+    copy_lessons(folder, solved=False)
+    command = [sys.executable, "-m", "jupyterlab", str(folder), "--ip=127.0.0.1", "--allow-root"]
+    return browser.server([*command, "--LabApp.expose_app_in_browser=True"])
+
+
+@pytest.mark.parametrize("start", [browser.lab, plain_lab], ids=["five-prs", "jupyter lab"])
+def test_choices_verdicts_and_stills_outlive_the_kernel(start, tmp_path):
+    expect.set_options(timeout=30_000)
+    with start(tmp_path) as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/lab/tree/{LESSON}?token={token}")
+        assert tab.run_all() == []
+        explorers = tab.page.locator(".five-prs-controls").count()
+        tab.type_and_run(tab.cell("ex.review.check"), "ex.review.check([9, 2])")
+        asked = tab.cell("questions.edit_first")
+        for option in (FIRST, SECOND):
+            asked.get_by_label(option).check()
+            expect(asked.locator(".five-prs-still")).to_contain_text(f". {option}", timeout=30_000)
+        expect(asked.locator(".five-prs-still")).to_contain_text("(at first, A)")
+        tab.command("docmanager:save")
+        assert tab.nudge(tab.sliders()[0]) > 0  # saving leaves the open page live
+
+        saved = json.loads((tmp_path / LESSON).read_text(encoding="utf-8"))
+        outputs = [output for cell in saved["cells"] for output in cell.get("outputs", [])]
+        facts = {"question": "edit_first", "first": FIRST, "latest": SECOND}
+        assert facts in [output.get("metadata", {}).get(STAMP) for output in outputs]
+        assert (WIDGET in str(outputs)) == (start is plain_lab)
+
+        tab.page.evaluate(f"async () => {{ await {browser.PANEL}.sessionContext.shutdown(); }}")
+        tab.page.reload()
+        tab.wait_for_kernel()
+        expect(tab.page.locator(".five-prs-still svg:visible")).to_have_count(explorers)
+        seen = tab.page.locator(".jp-Notebook:visible").inner_text()
+        assert f"You chose B. {SECOND}" in seen and "Something happens at the first call" in seen
+        assert "model not found" not in seen and "Loading widget" not in seen
+
+        for text in ("conv1d(", "begin(ex)", "questions.edit_first", "progress(ex)"):
+            tab.cell(text).locator(".cm-content").click()
+            tab.command("notebook:run-cell")
+        expect(tab.cell("questions.edit_first").get_by_label(SECOND)).to_be_checked()
+        expect(tab.cell("progress(ex)")).to_contain_text("core 1 of")
+        expect(tab.cell("progress(ex)")).to_contain_text("(0 right first time)")
+
+
+def test_keys_stay_in_a_control_and_everything_grows_in_presentation_mode(tmp_path):
+    expect.set_options(timeout=30_000)
+    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
+        tab.open(f"/lab/tree/{LESSON}?token={token}")
+        assert tab.run_all() == []
+        cells = [cell["source"] for cell in tab.cells()]
+        menu = tab.cell("explorers.windows").locator("select")
+        for control in (tab.page.get_by_role("radio").first, tab.sliders()[0], menu):
+            control.focus()
+            for key in "ddbxm":
+                tab.page.keyboard.press(key)
+            expect(control).to_be_focused()
+        tab.page.keyboard.press("ArrowDown")
+        expect(menu).to_have_value("same")
+        assert [cell["source"] for cell in tab.cells()] == cells
+        tab.page.keyboard.press("Shift+Enter")  # this one is still Jupyter's
+        expect(menu).to_have_value("valid")
+
+        kinds = ["svg[role=img] text", "td", ".widget-radio-box label", ".widget-label"]
+        shown = [tab.page.locator(f".jp-OutputArea {kind}:visible").first for kind in kinds]
+        before = [each.bounding_box()["height"] for each in shown]
+        tab.command("application:toggle-presentation-mode")
+        assert all(each.bounding_box()["height"] > old * 1.1 for each, old in zip(shown, before))
