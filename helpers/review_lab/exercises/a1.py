@@ -1,0 +1,16 @@
+"""Review a patch: the packing bench."""
+
+from helpers.review_lab.exercises.shared import review
+from helpers.review_lab.inputs import whole
+
+a1 = review(
+    name="a1",
+    title="The packing bench",
+    entry="Packer.pack",
+    takes=[whole(1, 9), whole(1, 9)],
+    example=[(3, 2), (5, 3), (3, 2)],
+    line="box, turned = self.boxes.get((width, height)), False",
+    lesson=3,
+    why="The search finds a box and whether to turn the parcel, but the cache keeps only the "
+    "box. On a hit, `False` stands in for the part that was dropped.",
+)

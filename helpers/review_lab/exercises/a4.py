@@ -1,0 +1,16 @@
+"""Review a patch: the chess ladder."""
+
+from helpers.review_lab.exercises.shared import review
+from helpers.review_lab.inputs import whole, words
+
+a4 = review(
+    name="a4",
+    title="The chess ladder",
+    entry="Ladder.report",
+    takes=[words, whole(0, 3000)],
+    example=[("ann", 15), ("bo", 12), ("cy", 10), ("cy", 18)],
+    line="if len(self.leaders) < 2 or rating >= self.ratings[self.leaders[-1]]:",
+    lesson=1,
+    why="The stored leaders come from every rating, but the `if` notices only a rating that is "
+    "high enough. When the leader falls below second place, the list goes stale.",
+)

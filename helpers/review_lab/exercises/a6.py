@@ -1,0 +1,17 @@
+"""Review a patch: a steady reading."""
+
+from helpers.review_lab.exercises.shared import review
+from helpers.review_lab.inputs import list_of, whole
+
+a6 = review(
+    name="a6",
+    title="A steady reading",
+    entry="Sensor.median",
+    takes=[list_of(whole(0, 999))],
+    example=[[7, 1, 4], [2, 8, 6, 4]],
+    line="ordered = self.work[:count]",
+    lesson=5,
+    why="Every call writes over `work`, and leaves old readings beyond `count`. But only the part "
+    "just written is read, and nothing that is needed later points into it: the result is a "
+    "new number.",
+)

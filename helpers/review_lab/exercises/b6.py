@@ -1,0 +1,16 @@
+"""Review a patch: recent files."""
+
+from helpers.review_lab.exercises.shared import review
+from helpers.review_lab.inputs import words
+
+b6 = review(
+    name="b6",
+    title="Recent files",
+    entry="Menu.open",
+    takes=[words],
+    example=["map", "notes", "map", "budget"],
+    line="if len(name) > self.width:",
+    lesson=1,
+    why="The stored width comes from every name in the menu, but the `if` notices only a name "
+    "that arrives. When the longest one drops out, the width goes stale.",
+)

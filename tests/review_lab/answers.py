@@ -1,0 +1,61 @@
+"""Right answers written differently from the reference, and wrong ones, for tests/course."""
+
+import numpy as np
+
+from helpers.review_lab import exercises
+from tests.course.mutants import mutants
+from tests.review_lab.oracles import EXPOSES, SOUND
+
+RIGHT = {
+    "a1": [[[3, 6], [9, 9], [3, 6]], np.array([[1, 4], [1, 4]])],
+    "a3": [("5", 0), [("1\n2\n", 1), ("1\n\n2\n", np.int64(0))]],
+    "a4": [[("A", 3), ("B", 2), ("C", 1), ("A", 0)], (["x y", 9], ["z", 9], ["x y", 8])],
+    "a5": [[255] * 100, [[1, 2], np.zeros(9, int)]],
+    "a7": [[(0, 1, 6, 5), (1, 0, 1, 1)], [[2, 2, 2, 2], [0, 0, 2, 2]]],
+    "b1": [[(99, 0), *[(0, 0)] * 9, (0, 99)], [[51, 1], [2, 2], [3, 3], [4, 51]]],
+    "b2": [np.arange(12.0).reshape(4, 3)[:, 0], [[1, 2, 3], (np.arange(5)[::-1],)]],
+    "b4": [(["x" * 24, "y" * 24], 0), [(["Mind the gap!"] * 8, 7)]],
+    "b6": [("notes.txt", "a.py", "b.py", "c.py"), [("ab",), ("a",), ("b",), ("c",)]],
+    "b7": [["rm", "list", "rm"], np.array(["Help me", "Help me"])],
+} | {name: ["Approve", " approved. "] for name in SOUND}
+
+WRONG = {
+    "a1": [([(2, 3)], "agree"), ([(10, 1)], "`width` should be a whole number from 1 to 9")],
+    "a2": [([(0, 6, 3), (6, 0, 9)], "agree"), ([(0, 6)], "`(start, end, hour)`")],
+    "a3": [([("", 0)], "old code refuses call 1"), ([("sixty", 0)], "`upload` should be")],
+    "a4": [([("ann", 15), ("bo", 12), ("bo", 1)], "agree")],
+    "a5": [([[7] * 8], "agree"), ([[256]], "from 0 to 255")],
+    "a6": [([[9] * 20, [1]], "agree"), ([[1], []], "In call 2")],
+    "a7": [([(0, 0, 3, 3), (2, 2, 2, 2)], "old code refuses call 2")],
+    "b1": [([(70, 70), (20, 20), (20, 20), (20, 20)], "agree")],
+    "b2": [([np.ones(8)[::2]], "agree"), ([np.ones((2, 2))], "one axis")],
+    "b3": [([np.arange(9), np.arange(3)], "agree"), ([np.array([np.nan])], "`sales` should")],
+    "b4": [([(["x" * 49], 0)], "old code refuses"), ([(["a|b"], 0)], "`messages` should be")],
+    "b5": [(["a", "clear", "b", "undo", "undo", "c", "undo"], "agree")],
+    "b6": [(["budget", "a", "b"], "agree")],
+    "b7": [(["lost", "lost"], "agree"), ("mv", "list of 1 to 100 calls")],
+}
+
+
+def still_exposes(name, code):
+    """Many calls expose a patch, so a rule of its own says which changed answers should pass."""
+    namespace = {}
+    try:
+        exec(code, namespace)
+        calls = namespace[name]
+        steps = getattr(exercises, name).run(calls)  # only to read and admit them
+    except Exception:
+        return False
+    return EXPOSES[name]([step.arguments[0] for step in steps] if name == "b2" else calls)
+
+
+SAME_MEANING = {
+    name: {
+        line: "these calls expose the patch too"
+        for line, code in mutants(getattr(exercises, name))
+        if still_exposes(name, code)
+    }
+    for name in EXPOSES
+}
+
+TYPED = ("a1", 'a1 = "approve"', "a1 = [(2, 4), (2, 4)]")
