@@ -7,11 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from helpers.notebooks import originals
+from helpers.stills import is_live
 from tests import ACCENTED
 from tools import browser
+from tools.build import execute
+from tools.sources import chosen, read_source
 
 pytestmark = pytest.mark.install
 ROOT = Path(__file__).parents[1]
@@ -112,3 +116,19 @@ def test_run_py_survives_a_failed_install_a_move_and_pips_settings(checkout, tmp
     succeed(*command, "answers", "--copy-only", cwd=moved, **ascii_locale)
     with browser.server([sys.executable, str(moved / "run.py"), str(moved / "my-lessons")]):
         assert succeed("git", "status", "--porcelain", cwd=moved) == ""
+
+
+def test_questions_and_explorers_show_under_ipywidgets_7(tmp_path):
+    """Hosted notebooks have shipped this version."""
+    old = ["--target=old", "--no-deps", "ipywidgets==7.7.1", "ipython_genutils"]
+    succeed(sys.executable, "-m", "pip", "install", *old, cwd=tmp_path)
+    notebook = read_source(chosen(["01"])[0])
+    notebook.cells[0] = nbformat.v4.new_code_cell(
+        "import sys; sys.path.insert(0, 'old'); import ipywidgets; print(ipywidgets.__version__)"
+    )
+    cells = execute(notebook, cwd=tmp_path).cells
+    assert cells[0].outputs[0].text == "7.7.1\n"
+    for cell in cells:
+        if cell.source.startswith(("questions.", "explorers.")):
+            live, still = cell.outputs
+            assert is_live(live) and "Run the cell" in still.data["text/html"]

@@ -16,7 +16,8 @@ CARRY_ON = f"After a restart, first choose {RUN_ABOVE}."
 # Jupyter takes plain keys as commands, even in a control: `d d` deletes the cell. It leaves alone
 # an element with this attribute, so we set that for each key but those that run or leave a cell.
 KEEP_KEYS = """window.fivePrsKeys ??= !window.addEventListener('keydown', key =>
-  key.target.closest?.('.five-prs-live')?.toggleAttribute('data-lm-suppress-shortcuts',
+  key.target.closest?.('.five-prs-live') && key.target.toggleAttribute(
+    'data-lm-suppress-shortcuts',
     !(key.ctrlKey || key.metaKey || key.altKey || key.key == 'Escape'
       || (key.key == 'Enter' && key.shiftKey))), true)"""
 # These rules travel inside the widget, so they hide the still only while the widget is drawn.

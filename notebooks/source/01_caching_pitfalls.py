@@ -25,7 +25,7 @@ print("stride 2:", layer(x))
 # - work out what a cache has frozen, from its behaviour alone;
 # - write a test that finds stale values without being told where to look;
 # - fix a stale cache in two ways, and choose between them;
-# - read the real diff, and say why it was undone.
+# - read the real diff, and say whom it could break.
 #
 # The layer is our own small NumPy model, in `helpers/caching/model/`. You can read all of it in the
 # last section. Coming back after a break? Select the cell that you reached, and choose
@@ -513,7 +513,7 @@ find_stale(Rotary, inputs, settings={"base": [10_000, 100]})
 # The table came from the length and from `base`, but only the length is checked. Add `base` to the
 # key and run the cell again. The test that it printed is ready to paste into your own suite.
 #
-# There is no more to the tool than you wrote above. It plays short histories first, and allows for
+# The heart of the tool is what you wrote above. It plays short histories first, and allows for
 # rounding when it compares arrays, tensors, containers and errors.
 
 # %%
