@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.decompression import decode
-from helpers.decompression.lut import pack
+from helpers.decompression.runtime.codec import pack
 
 WIDTHS, MILLION = (2, 3, 4, 7), 1_000_000
 

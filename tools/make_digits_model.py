@@ -11,7 +11,7 @@ import numpy as np
 
 from helpers.digits import load_digits
 
-TARGET = Path(__file__).parents[1] / "helpers" / "decompression" / "digits.tflite"
+TARGET = Path(__file__).parents[1] / "helpers" / "decompression" / "data" / "digits.tflite"
 
 
 def train(images: np.ndarray, labels: np.ndarray) -> Any:

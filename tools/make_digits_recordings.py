@@ -17,11 +17,11 @@ import flatbuffers
 import numpy as np
 
 from helpers.decompression import load_model
-from helpers.decompression.model import Model
+from helpers.decompression.runtime.network import Model
 from helpers.digits import load_digits
 
 ROOT = Path(__file__).parents[1]
-PACKAGE, TEST_MODELS = ROOT / "helpers" / "decompression", ROOT / "tests/decompression/models"
+PACKAGE, TEST_MODELS = ROOT / "helpers/decompression/data", ROOT / "tests/decompression/models"
 LAYERS = ("conv1", "depthwise1", "conv2", "dense1", "dense2")
 CHOICES: list[dict[str, int]] = [
     {},

@@ -1,15 +1,15 @@
 """The lesson's digit classifier, and the made-up device that it has to fit."""
 
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from helpers.decompression.graph import Tensor
-from helpers.decompression.model import Model, Widths, clustered, compressed
-from helpers.decompression.reader import load_model
+from helpers.decompression.runtime.network import Model, Widths, clustered, compressed
+from helpers.decompression.tflite_file.graph import Tensor
+from helpers.decompression.tflite_file.reader import load_model
 from helpers.digits import load_digits
+from helpers.recorded import data_file
 
-DIGITS_FILE = Path(__file__).with_name("digits.tflite")
+DIGITS_FILE = data_file("decompression", "digits.tflite")
 FLASH = 24 * 1024  # bytes for the model's file
 RAM = 10 * 1024  # bytes for the arena's head
 ACCURACY = 0.97

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from helpers.decompression import lut, pictures
-from helpers.decompression.arena import placing_order
+from helpers.decompression import drawings
 from helpers.decompression.device import ACCURACY, CLASSIFIER, FLASH, LABELS, RAM, cost, shrunk
+from helpers.decompression.model import lut
+from helpers.decompression.model.arena import placing_order
+from helpers.decompression.runtime import codec
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 
 LAYERS = list(CLASSIFIER.filters)
@@ -18,7 +20,7 @@ def clustering() -> Explorer:
         after = shrunk({"dense1": width}).weights("dense1")[channel]
         moved = np.abs(before.astype(np.int64) - after).mean()
         return Figure(
-            pictures.number_line(before, after),
+            drawings.number_line(before, after),
             f"Channel {channel} goes from {len(set(before))} distinct values to "
             f"{len(set(after))}, and a weight moves by {moved:.1f} on average. With every channel "
             f"of dense1 treated so, accuracy is {cost({'dense1': width}).accuracy:.1%}.",
@@ -36,11 +38,11 @@ def bits() -> Explorer:
 
     def picture(width: int, count: int) -> Figure:
         indices = [7, 0, 3, 2, 5, 1][:count]
-        packed = lut.pack(np.array(indices, np.uint8), width)
+        packed = lut.pack(indices, width)
         return Figure(
-            pictures.bit_stream(packed, indices, width),
+            drawings.bit_stream(packed, indices, width),
             f"{count}×{width} bits is {count * width} bits. With {-count * width % 8} zeros to "
-            f"finish, that makes {len(packed)} byte{'s' * (len(packed) > 1)}.",
+            f"finish, that makes {_counted(len(packed), 'byte')}.",
         )
 
     return Explorer(
@@ -55,13 +57,13 @@ def sizes() -> Explorer:
 
     def picture(layer: str) -> Figure:
         w = CLASSIFIER.filters[layer]
-        channels = lut.count_channels(w.shape, w.channel_axis)
-        parts = {n: (lut.packed_size(w.size, n), channels * 2**n) for n in range(1, 8)}
+        channels = codec.count_channels(w.shape, w.channel_axis)
+        parts = {n: (codec.packed_size(w.size, n), channels * 2**n) for n in range(1, 8)}
         widest = max(n for n in parts if sum(parts[n]) < w.nbytes)
-        rows = {f"{n} bit{'s' * (n > 1)}": sizes for n, sizes in parts.items()}
+        rows = {_counted(n, "bit"): sizes for n, sizes in parts.items()}
         return Figure(
             draw.column(
-                pictures.stacked_bars(rows, w.nbytes, f"Bytes of flash for {layer}"),
+                drawings.stacked_bars(rows, w.nbytes, f"Bytes of flash for {layer}"),
                 draw.legend({"blue": "packed indices", "focus": "tables"}),
             ),
             f"{layer} has {channels} channels of {w.size // channels} weights each, so "
@@ -85,7 +87,7 @@ def planner() -> Explorer:
         total = sum(buffer.size for buffer in buffers[:count])
         head = max(buffer.offset + buffer.size for buffer in buffers[:count])
         return Figure(
-            draw.column(pictures.arena(buffers[:count], tones, plan.head), draw.legend(key)),
+            draw.column(drawings.arena(buffers[:count], tones, plan.head), draw.legend(key)),
             f"{new.size} bytes, needed at {steps}, go at offset {new.offset}. So far {total:,} "
             f"bytes of buffers fit in a head of {head}.",
         )
@@ -102,7 +104,7 @@ def scratch() -> Explorer:
         tones = ["focus" if label == "scratch" else "blue" for label in plan.labels]
         return Figure(
             draw.column(
-                pictures.arena(plan.buffers, tones, 13_000, (RAM, f"RAM: {RAM:,}")),
+                drawings.arena(plan.buffers, tones, 13_000, (RAM, f"RAM: {RAM:,}")),
                 draw.legend(
                     {"blue": "activation (thin at this scale; none overlap)", "focus": "scratch"}
                 ),
@@ -139,6 +141,10 @@ def budgets() -> Explorer:
 
     options = {"plain": 0, "4 bits": 4, "3 bits": 3, "2 bits": 2, "1 bit": 1}
     return Explorer(picture, **{name: Slider(name, options, 0) for name in LAYERS})
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _gauge(

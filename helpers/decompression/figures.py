@@ -2,23 +2,24 @@
 
 import hashlib
 import inspect
-import json
 import re
 from dataclasses import replace
-from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 
-from helpers.decompression import after, before, encode, lut, pictures
-from helpers.decompression.arena import align_up
+from helpers.decompression import drawings, encode
 from helpers.decompression.device import CLASSIFIER, IMAGES, LABELS, shrunk
-from helpers.decompression.graph import LookupTable, Tensor
-from helpers.decompression.kernels import BEFORE
-from helpers.decompression.model import Model, stored_size
+from helpers.decompression.model import after, before, lut
+from helpers.decompression.model.arena import align_up
+from helpers.decompression.runtime import codec
+from helpers.decompression.runtime.kernels import BEFORE
+from helpers.decompression.runtime.network import Model, stored_size
+from helpers.decompression.tflite_file.graph import LookupTable, Tensor
 from helpers.kit import Figure, diff, draw, table
 from helpers.kit.draw.shapes import SMALL, line, rect, text
 from helpers.kit.markup import Shown, paragraph, rich
+from helpers.recorded import recording
 
 # The keyword model's persistent buffers in upstream's memory_arena_threshold_test.cc, in bytes.
 WITHOUT_COMPRESSION, WITH_COMPRESSION, BAND = 840, 920, 0.03
@@ -82,9 +83,9 @@ def table_and_indices(model: Model) -> Figure:
 
 
 def two_bytes() -> Figure:
-    packed = lut.pack(np.array([5, 3, 6], np.uint8), 3)
+    packed = lut.pack([5, 3, 6], 3)
     return Figure(
-        pictures.bit_stream(packed), f"Two packed bytes: {packed[0]:08b} {packed[1]:08b}."
+        drawings.bit_stream(packed), f"Two packed bytes: {packed[0]:08b} {packed[1]:08b}."
     )
 
 
@@ -207,9 +208,8 @@ def bands() -> Figure:
 
 def recorded() -> Shown:
     """Our runtime beside the recordings of TFLite Micro."""
-    cases = json.loads(Path(__file__).with_name("recorded.json").read_text(encoding="utf-8"))
     rows = []
-    for case in cases["cases"]:
+    for case in recording("decompression")["cases"]:
         widths, model = case["widths"], shrunk(case["widths"])
         plan = model.plan()
         names = "every layer" if len(widths) > 1 else "".join(widths)
@@ -257,5 +257,5 @@ def survey(model: Model) -> Shown:
 
 def _sized_for(w: Tensor, width: int) -> Tensor:
     """A stand-in with the sizes of the compressed filter, which do not depend on its values."""
-    entries = lut.count_channels(w.shape, w.channel_axis) * 2**width
+    entries = codec.count_channels(w.shape, w.channel_axis) * 2**width
     return replace(w, lut=LookupTable(np.zeros(entries, w.type), width))

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.decompression.arena import Buffer
-from helpers.decompression.context import MicroContext
-from helpers.decompression.graph import Node
-from helpers.decompression.ops import fully_connected
+from helpers.decompression.arithmetic.ops import fully_connected
+from helpers.decompression.model.arena import Buffer
+from helpers.decompression.model.context import MicroContext
+from helpers.decompression.tflite_file.graph import Node
 
 by_hand = [0b110_001_10, 0b0_011_0000]
 

@@ -254,7 +254,8 @@ explorers.sizes()
 # Here is the kernel for dense layers, from before the pull request.
 
 # %%
-from helpers.decompression import before, kernels
+from helpers.decompression.model import before
+from helpers.decompression.runtime import kernels
 
 source(before.FullyConnected)
 
@@ -284,7 +285,7 @@ figures.misread(small)
 # its bias or both are compressed. (4 lines.)
 
 # %%
-from helpers.decompression.ops import fully_connected
+from helpers.decompression.arithmetic.ops import fully_connected
 
 
 class FullyConnected:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.decompression.ops import fully_connected
+from helpers.decompression.arithmetic.ops import fully_connected
 
 
 def pack_with_shifts(indices, bit_width):

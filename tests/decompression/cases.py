@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from helpers.decompression import decode
-from helpers.decompression.graph import Graph, LookupTable, Node, Quantization, Tensor
-from helpers.decompression.model import Model
+from helpers.decompression.runtime.network import Model
+from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Quantization, Tensor
 
 HERE = Path(__file__).parent
 

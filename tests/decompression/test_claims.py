@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from helpers.decompression import encode, figures, load_model, solutions
-from helpers.decompression.arena import Tail
 from helpers.decompression.device import CLASSIFIER, DIGITS_FILE, FLASH, RAM, accuracy, cost, shrunk
+from helpers.decompression.model.tail import Tail
 from helpers.decompression.review import Column, CompactColumn
 from tests.decompression.cases import HERE, cases_in
 

@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given, strategies as st
 
 from helpers.decompression import decode, load_model
-from helpers.decompression.arena import Buffer, DecompressionMemory, Tail, greedy_plan
-from helpers.decompression.graph import Graph, Node, Quantization, Tensor
-from helpers.decompression.kernels import BEFORE
-from helpers.decompression.model import Model
-from helpers.decompression.quantized import multiply_by_quantized_multiplier
+from helpers.decompression.arithmetic.quantized import multiply_by_quantized_multiplier
+from helpers.decompression.model.arena import Buffer, DecompressionMemory, greedy_plan
+from helpers.decompression.model.tail import Tail
+from helpers.decompression.runtime.kernels import BEFORE
+from helpers.decompression.runtime.network import Model
+from helpers.decompression.tflite_file.graph import Graph, Node, Quantization, Tensor
 from helpers.digits import load_digits
 from tests.decompression.cases import HERE
 

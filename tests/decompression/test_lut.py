@@ -4,23 +4,21 @@ from hypothesis import given, strategies as st
 from hypothesis.extra.numpy import array_shapes
 
 from helpers.decompression import decode, encode
-from helpers.decompression.clustering import cluster
-from helpers.decompression.lut import BLOCK, TYPES, by_channel
+from helpers.decompression.model import lut
+from helpers.decompression.runtime import codec
+from helpers.decompression.runtime.clustering import cluster
+from helpers.decompression.runtime.codec import BLOCK, TYPES, by_channel
 
 widths, axes = st.integers(1, 7), st.sampled_from([None, 0, -1])
 shapes, seeds = array_shapes(max_dims=4, max_side=5), st.integers(0, 2**31)
 
 
-def decode_slowly(packed, table, shape, width, axis):
-    """The format's definition, one value at a time."""
-    bits, count = "".join(f"{byte:08b}" for byte in packed), int(np.prod(shape))
-    channels = 1 if axis is None else shape[axis]
-    found = []
-    for i in range(count):
-        channel = i // (count // channels) if axis == 0 else i % channels
-        index = int(bits[i * width : (i + 1) * width], 2)
-        found.append(table[channel * (len(table) // channels) + index])
-    return np.array(found).reshape(shape)
+@given(st.binary(min_size=1, max_size=40), widths, st.data())
+def test_the_fast_unpack_and_pack_agree_with_the_obvious_ones(packed, width, data):
+    count = data.draw(st.integers(1, 8 * len(packed) // width))
+    indices = codec.unpack(np.frombuffer(packed, np.uint8), count, width)
+    assert indices.tolist() == lut.unpack(packed, count, width)
+    assert codec.pack(indices, width) == lut.pack(indices.tolist(), width)
 
 
 @given(shapes, widths, axes, st.sampled_from(TYPES), seeds)
@@ -33,7 +31,9 @@ def test_round_trip(shape, width, axis, dtype, seed):
     for form in (table, table.reshape(-1, 2**width)):
         back = decode(packed, form, shape=shape, bit_width=width, channel_axis=axis)
         np.testing.assert_array_equal(back, tensor, strict=True)
-    np.testing.assert_array_equal(decode_slowly(packed, table, shape, width, axis), tensor)
+    np.testing.assert_array_equal(lut.decode(packed, table, shape, width, axis), tensor)
+    obvious = lut.encode(tensor, width, axis)
+    assert (obvious.packed, obvious.table.tobytes()) == (packed, table.tobytes())
 
 
 @pytest.mark.parametrize("axis", [None, 0, 1])

@@ -9,8 +9,8 @@ from flatbuffers.table import Table
 from hypothesis import given, settings, strategies as st
 
 from helpers.decompression import load_model
-from helpers.decompression.model import Model
-from helpers.decompression.reader import _offline_plan
+from helpers.decompression.runtime.network import Model
+from helpers.decompression.tflite_file.reader import _offline_plan
 from tests.decompression.cases import HERE
 
 FILES = {path.stem: path.read_bytes() for path in sorted((HERE / "models").glob("*.tflite"))}

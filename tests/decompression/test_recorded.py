@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from helpers.decompression import encode, load_model
-from helpers.decompression.kernels import BEFORE
+from helpers.decompression.runtime.kernels import BEFORE
 from helpers.digits import load_digits
 from tests.decompression.cases import HERE, assert_same, cases_in, decoded, one_operator, values
 
-PACKAGE = files("helpers.decompression")
+PACKAGE = files("helpers.decompression") / "data"
 TABLES, OPERATORS = cases_in(HERE / "lut_vectors.json"), cases_in(HERE / "op_vectors.json")
 DIGITS, CONVERTED = cases_in(PACKAGE / "recorded.json"), cases_in(HERE / "models/recorded.json")
 

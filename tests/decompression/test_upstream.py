@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from helpers.decompression import load_model
-from helpers.decompression.arena import Buffer, greedy_plan
-from helpers.decompression.model import Model, values_of
+from helpers.decompression.model.arena import Buffer, greedy_plan
+from helpers.decompression.runtime.network import Model, values_of
 from tests.decompression.cases import HERE, assert_same, cases_in, decoded, one_operator, values
 
 UPSTREAM = HERE.parents[2] / "shared" / "lessons" / "04_decompression" / "upstream"

@@ -10,8 +10,7 @@ from helpers.arrays import Array, require_room
 from helpers.conv import conv, conv_transpose
 from helpers.conv.forward import windows
 from helpers.conv.geometry import geometry, same_padding
-from helpers.decompression.graph import Node, Tensor
-from helpers.decompression.quantized import (
+from helpers.decompression.arithmetic.quantized import (
     ACTIVATIONS,
     dequantize,
     quantization,
@@ -19,6 +18,7 @@ from helpers.decompression.quantized import (
     requantize,
     scale_and_zero,
 )
+from helpers.decompression.tflite_file.graph import Node, Tensor
 
 
 def fully_connected(node: Node, x: Array, w: Array, bias: Array | None) -> Array:

@@ -13,10 +13,10 @@ import tflite
 from flatbuffers.table import Table
 
 from helpers.arrays import MAX_BYTES
-from helpers.decompression import lut
-from helpers.decompression.graph import Graph, LookupTable, Node, Quantization, Tensor
-from helpers.decompression.kernels import AFTER
-from helpers.decompression.model import Model, values_of
+from helpers.decompression.runtime import codec
+from helpers.decompression.runtime.kernels import AFTER
+from helpers.decompression.runtime.network import Model, values_of
+from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Quantization, Tensor
 
 MAX_ITEMS = 4096  # tensors, or operators: the planner's time grows with the square of it
 MAX_AXES, MAX_OPERANDS = 8, 256
@@ -112,7 +112,7 @@ def _tensor(raw: bytes, root: Any, entry: Any, index: int, table: tuple[int, int
         zero_point = q.ZeroPoint(0) if q.ZeroPointLength() else 0
         found = Quantization(q.ScaleAsNumpy(), zero_point, q.QuantizedDimension())
         # Older converters gave a bias the axis of its filter. The runtime does not look at it.
-        tensor = replace(tensor, quantization=found._replace(axis=found.axis * (len(shape) > 1)))
+        tensor = replace(tensor, quantization=found if len(shape) > 1 else found._replace(axis=0))
         axis = tensor.channel_axis
         if axis is not None and (axis < 0 or shape[axis : axis + 1] != (len(found.scales),)):
             raise Unusable(f"tensor {index} of shape {shape} has {len(found.scales)} scales")
@@ -131,8 +131,8 @@ def _compressed(tensor: Tensor, size: int, table: tuple[memoryview, int], width:
     """The real runtime checks neither the packed length nor the indices. We decode once, to see."""
     assert tensor.data is not None
     try:
-        if tensor.type not in lut.TYPES:
-            raise ValueError(f"the format holds only {', '.join(lut.TYPES)}")
+        if tensor.type not in codec.TYPES:
+            raise ValueError(f"the format holds only {', '.join(codec.TYPES)}")
         found = LookupTable(np.frombuffer(table[0][: table[1]], tensor.type), width)
         values_of(replace(tensor, data=tensor.data[:size], lut=found))
     except ValueError as error:

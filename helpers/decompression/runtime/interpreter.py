@@ -1,35 +1,46 @@
-"""MicroInterpreter: prepare each kernel, plan the arena, then run inside it."""
+"""The model's interpreter with its arguments checked, and many inferences run side by side."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
 from helpers.arguments import whole
 from helpers.arrays import Array, require_room
-from helpers.decompression import lut
-from helpers.decompression.arena import (
-    UNPLACED,
-    Buffer,
-    Place,
-    Plan,
-    RecordedAllocation,
-    Tail,
-    align_up,
-    first_gap,
-    greedy_plan,
-)
-from helpers.decompression.context import Decode, MicroContext
-from helpers.decompression.graph import Graph, Node, Tensor
-from helpers.decompression.kernels import AFTER, Kernels
+from helpers.decompression.model.arena import Buffer, Place, first_gap
+from helpers.decompression.model.context import Decode, MicroContext
+from helpers.decompression.model.interpreter import Interpreter, Kernels
+from helpers.decompression.model.tail import RecordedAllocation, known_tail
+from helpers.decompression.runtime import codec
+from helpers.decompression.runtime.kernels import AFTER
+from helpers.decompression.tflite_file.graph import Graph, Node, Tensor
 
-POINTER = 8  # the recordings are of a 64-bit build
 MAX_HEAD = 2**26  # to run; far more than any microcontroller has
 BYTES_AT_ONCE = 2**22  # of arenas, when many inputs run side by side
 SHAPE_INPUT = {"RESHAPE": 1, "TRANSPOSE_CONV": 0}  # unread: each output knows its own shape
 
 
-class MicroInterpreter:
+class Plan(NamedTuple):
+    """Where everything goes. `labels` says of each buffer whether it is "tensor" or "scratch"."""
+
+    buffers: list[Buffer]
+    labels: list[str]
+    known_tail: int  # a lower bound: the runtime's structs and the kernels' own data are not in it
+    recorded: dict[str, RecordedAllocation]
+    notes: list[str]  # why the real head may be larger
+
+    @property
+    def head(self) -> int:
+        """The bytes that activations and scratch need."""
+        return max((b.offset + b.size for b in self.buffers), default=0)
+
+    def __repr__(self) -> str:
+        summary = f"Plan: a head of {self.head:,} bytes for {len(self.buffers)} buffers."
+        return " ".join([summary, *self.notes])
+
+
+class MicroInterpreter(Interpreter):
     """Making one is AllocateTensors. `kernels`, `place` and `decode` may be your own.
 
     `decompression_memory` lists the sizes of regions lent for scratch, outside the arena.
@@ -41,18 +52,15 @@ class MicroInterpreter:
         *,
         kernels: Kernels = AFTER,
         place: Place = first_gap,
-        decode: Decode = lut.decode,
+        decode: Decode = codec.decode,
         decompression_memory: Sequence[int] | int = (),
         arena_size: int | None = None,
     ) -> None:
         sizes = np.array(decompression_memory, object).ravel()
-        self.graph = graph
-        self.context = MicroContext(decode, [whole("decompression_memory", n, 0) for n in sizes])
-        self.kernels = {node: kernels[node.op]() for node in graph.nodes if node.op in kernels}
-        for step, node in enumerate(graph.nodes, 1):
-            if node in self.kernels:
-                with self._at(step, node):
-                    self.kernels[node].prepare(self.context, node)
+        lent = [whole("decompression_memory", size, 0) for size in sizes]
+        super().__init__(graph, kernels, MicroContext(decode, lent))
+        with self._naming_the_step():
+            self.prepare()
         self.plan = self._plan(place)
         needed = self.plan.head + self.plan.known_tail
         if arena_size is not None and needed > whole("arena_size", arena_size):
@@ -69,53 +77,32 @@ class MicroInterpreter:
         # Inferences can run side by side only while they share their filters and biases.
         shared = all(t.data is not None for node in nodes for t in _weights(node))
         at_once = max(BYTES_AT_ONCE // (self.plan.head + 1), 1) if shared else 1
-        results = [
-            self._invoke(nodes, [x[i : i + at_once] for x in inputs], min(at_once, runs - i))
-            for i in range(0, runs, at_once)
-        ]
+        results = []
+        for i in range(0, runs, at_once):
+            arena = np.zeros((min(at_once, runs - i), self.plan.head), np.uint8)
+            with self._naming_the_step(), np.errstate(all="ignore"):
+                results.append(self.run(arena, [x[i : i + at_once] for x in inputs], nodes))
         return [np.concatenate(parts) for parts in zip(*results)]
 
-    def _invoke(self, nodes: set[Node], inputs: list[Array], runs: int) -> list[Array]:
-        self.context.arena = np.zeros((runs, self.plan.head), np.uint8)
-        for tensor, x in zip(self.graph.inputs, inputs):
-            self._view(tensor)[:] = x
-        for step, node in enumerate(self.graph.nodes, 1):
-            if node in nodes:
-                with self._at(step, node), np.errstate(all="ignore"):
-                    result = self.kernels[node].eval(self.context, node)
-                    self._store(result, node.outputs[0])
-        return [self._view(tensor).copy() for tensor in self.graph.outputs]
-
-    def _store(self, result: Array, output: Tensor) -> None:
-        room = self._view(output)
+    def store(self, result: Array, output: Tensor) -> None:
+        room = self.context.activation(output)
         if not isinstance(result, np.ndarray) or result.size not in (output.size, room.size):
             got = f"shape {result.shape}" if isinstance(result, np.ndarray) else repr(result)
             raise ValueError(f"eval must return the values of {output}, but gave {got}.")
-        room[:] = result.reshape(len(room) if result.size == room.size else 1, *output.shape)
-
-    def _view(self, tensor: Tensor) -> Array:
-        return self.context.view(tensor, self.context.offsets.get(tensor, 0))
+        super().store(result, output)
 
     @contextmanager
-    def _at(self, step: int, node: Node) -> Iterator[None]:
-        """Begin an operator's step, and name the operator in any complaint."""
-        self.context.begin(step)
+    def _naming_the_step(self) -> Iterator[None]:
         try:
             yield
         except ValueError as error:
-            error.args = (f"Step {step} ({node.op}): {error}",)
+            step = self.context.step
+            error.args = (f"Step {step} ({self.graph.nodes[step - 1].op}): {error}",)
             raise
 
     def _plan(self, place: Place) -> Plan:
-        graph, context = self.graph, self.context
-        spans = lifetimes(graph)
-        tensors = [
-            Buffer(align_up(t.nbytes), *spans[t], graph.offsets.get(t, UNPLACED)) for t in spans
-        ]
-        buffers = greedy_plan(tensors + context.scratch, place)
-        context.offsets = {t: buffer.offset for t, buffer in zip(spans, buffers)}
-        context.scratch = buffers[len(tensors) :]
-        labels = ["tensor"] * len(tensors) + ["scratch"] * len(context.scratch)
+        graph, context, buffers = self.graph, self.context, self.plan_head(place)
+        labels = ["tensor"] * len(context.offsets) + ["scratch"] * len(context.scratch)
         tail = known_tail(graph, len(context.scratch))
         recorded = {"kCompressionData": RecordedAllocation(), **tail.recorded}
         notes = []
@@ -147,37 +134,9 @@ class MicroInterpreter:
         if unset := wanted.difference(self.graph.inputs):
             raise ValueError(f"{unset.pop()} is read, but has no data and no operator writes it.")
         for tensor in (t for node in nodes for t in (*node.inputs, *node.outputs) if t):
-            if tensor.type not in (*lut.TYPES, "uint8", "float16"):
+            if tensor.type not in (*codec.TYPES, "uint8", "float16"):
                 raise ValueError(f"{tensor} has a type that can be planned for, but not run.")
         return nodes
-
-
-def lifetimes(graph: Graph) -> dict[Tensor, tuple[int, int]]:
-    """The first and last step of each tensor in the head. Inputs arrive at step 0."""
-    first = dict.fromkeys(graph.inputs, 0)
-    last = dict(first)
-    for step, node in enumerate(graph.nodes, 1):
-        for tensor in node.outputs:
-            first.setdefault(tensor, step)
-        last |= {tensor: step for tensor in (*node.inputs, *node.outputs) if tensor}
-    last |= dict.fromkeys(graph.outputs, len(graph.nodes))
-    planned = [t for t in graph.tensors if t.data is None and not t.is_variable and t.size]
-    return {tensor: (first.get(tensor, -1), last.get(tensor, -1)) for tensor in planned}
-
-
-def known_tail(graph: Graph, scratch_buffers: int) -> Tail:
-    """The parts of the tail whose sizes follow from the model alone."""
-    tail = Tail()
-    compressed = [tensor for tensor in graph.tensors if tensor.lut]
-    if compressed:
-        tail.allocate(POINTER * len(graph.tensors), POINTER, "kCompressionData")
-    for _ in compressed:
-        tail.allocate(16, POINTER, "kCompressionData")  # CompressionTensorData
-        tail.allocate(16, POINTER, "kCompressionData")  # LookupTableData
-    tail.allocate(POINTER * scratch_buffers, POINTER)  # their handles belong to no category
-    # A variable's padding depends on neighbours that we do not know, so only its bytes count.
-    tail.allocate(sum(tensor.nbytes for tensor in graph.tensors if tensor.is_variable), 1)
-    return tail
 
 
 def _weights(node: Node) -> list[Tensor]:

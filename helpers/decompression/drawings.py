@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.decompression.arena import Buffer
 from helpers.decompression.device import CLASSIFIER
+from helpers.decompression.model.arena import Buffer
 from helpers.kit import draw
 from helpers.kit.draw.shapes import SMALL, Drawing, line, rect, text
 
@@ -20,7 +20,8 @@ def bit_stream(packed: bytes, indices: Sequence[int] = (), width: int = 0) -> Dr
     """Indices above the bits that they become, and the bytes that those are cut into."""
     left, cell, top = 64, 22, 32 if indices else 0
     parts = [text(left - 8, top + 13, "bits", "end"), text(left - 8, top + 45, "bytes", "end")]
-    parts += [text(left - 8, 13, "indices", "end")] * bool(indices)
+    if indices:
+        parts.append(text(left - 8, 13, "indices", "end"))
 
     def box(start: int, bits: int, y: float, words: str, tone: str) -> None:
         parts.append(rect(left + start * cell + 1, y, bits * cell - 2, 26, tone))

@@ -8,8 +8,8 @@ import numpy as np
 
 from helpers.arguments import whole
 from helpers.arrays import Array
-from helpers.decompression.arena import Buffer, DecompressionMemory, align_up
-from helpers.decompression.graph import Node, Tensor
+from helpers.decompression.model.arena import Buffer, DecompressionMemory, align_up
+from helpers.decompression.tflite_file.graph import Node, Tensor
 
 NO_SCRATCH = -1
 MAX_SCRATCH_BUFFERS = 12  # for one operator
@@ -55,10 +55,14 @@ class MicroContext:
         if tensor is None:
             return None
         if tensor.data is None:
-            return self.view(tensor, self.offsets.get(tensor, 0))
+            return self.activation(tensor)
         if tensor.lut is None or scratch is None:
             return tensor.read()
         return self._decompress(tensor, scratch)
+
+    def activation(self, tensor: Tensor) -> Array:
+        """A tensor that lives in the head, at the offset that the planner gave it."""
+        return self.view(tensor, self.offsets.get(tensor, 0))
 
     def view(self, tensor: Tensor, offset: int) -> Array:
         """The arena's bytes from `offset` on, as a stack of this tensor."""

@@ -1,15 +1,15 @@
-"""The look-up-table format: a tensor stored as packed indices and a table of values."""
+"""The format of `model.lut`, made fast and with every argument checked."""
 
 import math
 import reprlib
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arguments import whole
 from helpers.arrays import Array, numbers, require_room
+from helpers.decompression.model.lut import Encoded
 
 TYPES = ("float32", "int8", "int16", "int32", "int64", "bool")
 MAX_BIT_WIDTH = 7
@@ -17,13 +17,6 @@ MAX_VALUES = 2**27  # 1 GiB of the widest type
 BLOCK = 2**17  # values decoded at a time: few enough to stay in the cache, and whole bytes
 
 Packed = bytes | bytearray | memoryview | Array
-
-
-class Encoded(NamedTuple):
-    """`table` is flat, as in a file: one run of 2 ** bit_width entries for each channel."""
-
-    packed: bytes
-    table: Array
 
 
 def encode(tensor: ArrayLike, *, bit_width: int, channel_axis: int | None = None) -> Encoded:

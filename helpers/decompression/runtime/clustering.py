@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.decompression.lut import by_channel, checked_width
+from helpers.decompression.runtime.codec import by_channel, checked_width
 
 ROUNDS = 30
 

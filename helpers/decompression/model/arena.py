@@ -1,4 +1,4 @@
-"""The arena, a microcontroller's one block of working memory: a planned head and a lasting tail."""
+"""The arena, a microcontroller's one block of working memory: here, the plan of its head."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -48,31 +48,6 @@ def greedy_plan(buffers: Sequence[Buffer], place: Place = first_gap) -> list[Buf
     return [placed[i] for i in range(len(buffers))]
 
 
-class RecordedAllocation(NamedTuple):
-    """`used` is how far the tail moved, so it includes what was lost to alignment."""
-
-    requested: int = 0
-    used: int = 0
-    allocations: int = 0
-
-
-class Tail:
-    """RecordingMicroAllocator's tail. It grows down from the arena's end and is never freed."""
-
-    def __init__(self) -> None:
-        self.used = 0
-        self.recorded: dict[str, RecordedAllocation] = {}
-
-    def allocate(self, size: int, alignment: int = ALIGNMENT, category: str = "") -> None:
-        address = -self.used - size  # counted from the end, which we take to be aligned
-        moved = size + address % alignment
-        self.used += moved
-        if category:
-            requested, used, allocations = self.recorded.get(category, RecordedAllocation())
-            new = RecordedAllocation(requested + size, used + moved, allocations + 1)
-            self.recorded[category] = new
-
-
 class DecompressionMemory:
     """Regions outside the arena, lent for decompressed tensors and emptied after each operator."""
 
@@ -91,22 +66,3 @@ class DecompressionMemory:
                 self.taken[i] = end
                 return True
         return False
-
-
-class Plan(NamedTuple):
-    """Where everything goes. `labels` says of each buffer whether it is "tensor" or "scratch"."""
-
-    buffers: list[Buffer]
-    labels: list[str]
-    known_tail: int  # a lower bound: the runtime's structs and the kernels' own data are not in it
-    recorded: dict[str, RecordedAllocation]
-    notes: list[str]  # why the real head may be larger
-
-    @property
-    def head(self) -> int:
-        """The bytes that activations and scratch need."""
-        return max((b.offset + b.size for b in self.buffers), default=0)
-
-    def __repr__(self) -> str:
-        summary = f"Plan: a head of {self.head:,} bytes for {len(self.buffers)} buffers."
-        return " ".join([summary, *self.notes])

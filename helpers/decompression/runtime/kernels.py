@@ -1,22 +1,15 @@
 """Which kernel runs which operator, in a build from before the pull request and one from after."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import Protocol
 
 from helpers.arrays import Array
-from helpers.decompression import after, before, ops
-from helpers.decompression.context import MicroContext
-from helpers.decompression.graph import Node
-
-
-class Kernel(Protocol):
-    def prepare(self, context: MicroContext, node: Node) -> None: ...
-    def eval(self, context: MicroContext, node: Node) -> Array: ...
-
-
-Kernels = Mapping[str, Callable[[], Kernel]]
+from helpers.decompression.arithmetic import ops
+from helpers.decompression.model import after, before
+from helpers.decompression.model.context import MicroContext
+from helpers.decompression.model.interpreter import Kernels
+from helpers.decompression.tflite_file.graph import Node
 
 
 class Unary:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.decompression.graph import Quantization, Tensor
+from helpers.decompression.tflite_file.graph import Quantization, Tensor
 
 ACTIVATIONS = {
     "NONE": (-np.inf, np.inf),

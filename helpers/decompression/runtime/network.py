@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 
 from helpers.arguments import one_of
 from helpers.arrays import Array, numbers
-from helpers.decompression import clustering, lut
-from helpers.decompression.arena import Plan
-from helpers.decompression.graph import Graph, LookupTable, Node, Tensor
-from helpers.decompression.interpreter import MicroInterpreter
+from helpers.decompression.runtime import clustering, codec
+from helpers.decompression.runtime.interpreter import MicroInterpreter, Plan
+from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Tensor
 
 Widths = Mapping[str, int | None]  # a bit width for each named layer; None leaves it as it is
 
@@ -68,7 +67,7 @@ class Model:
         names, seen = {}, Counter[str]()
         for node in self.graph.nodes:
             kind, w = LAYER_NAMES.get(node.op), node.input(1)
-            if kind and w and w.data is not None and w.type in lut.TYPES:
+            if kind and w and w.data is not None and w.type in codec.TYPES:
                 seen[kind] += 1
                 names[node] = f"{kind}{seen[kind]}"
         return names
@@ -118,14 +117,14 @@ def values_of(tensor: Tensor) -> Array:
         return tensor.read()
     table, width = tensor.lut
     axis = tensor.channel_axis
-    return lut.decode(tensor.data, table, shape=tensor.shape, bit_width=width, channel_axis=axis)
+    return codec.decode(tensor.data, table, shape=tensor.shape, bit_width=width, channel_axis=axis)
 
 
 def stored_size(tensor: Tensor) -> int:
     """A constant's bytes of flash."""
     if tensor.lut is None:
         return tensor.nbytes
-    return lut.packed_size(tensor.size, tensor.lut.bit_width) + tensor.lut.values.nbytes
+    return codec.packed_size(tensor.size, tensor.lut.bit_width) + tensor.lut.values.nbytes
 
 
 def metadata_size(tensors: Iterable[Tensor]) -> int:
@@ -142,7 +141,9 @@ def clustered(tensor: Tensor, width: int) -> Tensor:
 
 
 def compressed(tensor: Tensor, width: int) -> Tensor:
-    packed, table = lut.encode(values_of(tensor), bit_width=width, channel_axis=tensor.channel_axis)
+    packed, table = codec.encode(
+        values_of(tensor), bit_width=width, channel_axis=tensor.channel_axis
+    )
     return replace(tensor, data=packed, lut=LookupTable(table, int(width)))
 
 

@@ -5,9 +5,9 @@ planned, and `eval` on every inference.
 """
 
 from helpers.arrays import Array
-from helpers.decompression import ops
-from helpers.decompression.context import MicroContext
-from helpers.decompression.graph import Node
+from helpers.decompression.arithmetic import ops
+from helpers.decompression.model.context import MicroContext
+from helpers.decompression.tflite_file.graph import Node
 
 
 class FullyConnected:

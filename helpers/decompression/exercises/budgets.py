@@ -1,0 +1,73 @@
+"""Meet the budgets for flash, RAM and accuracy at once."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from helpers.decompression import solutions
+from helpers.decompression.device import ACCURACY, CLASSIFIER, FLASH, RAM, cost
+from helpers.decompression.runtime import codec
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+from helpers.kit.values import text_of
+
+
+def cases() -> Iterator[Scenario]:
+    def run(widths: Any) -> Seen:
+        layers = CLASSIFIER.filters
+        if not isinstance(widths, Mapping) or not all(name in layers for name in widths):
+            raise NotYet(f"Give a dict whose keys are among {', '.join(layers)}.")
+        for name, width in widths.items():
+            whole = isinstance(width, int | np.integer) and not isinstance(width, bool)
+            if width is not None and not (whole and 1 <= width <= codec.MAX_BIT_WIDTH):
+                raise NotYet(
+                    f"A width is from 1 to 7, but `{name}` has {text_of(width)}. To leave a layer "
+                    "as it is, leave it out."
+                )
+        found = cost({name: width and int(width) for name, width in widths.items()})
+        missed = " and ".join(found.missed())
+        return Seen(
+            f"misses the budget for {missed}" if missed else "meets all three budgets",
+            f"flash: {found.flash:,} bytes (at most {FLASH:,})\n"
+            f"RAM for the head: {found.head:,} bytes (at most {RAM:,})\n"
+            f"accuracy: {found.accuracy:.1%} (at least {ACCURACY:.0%})",
+        )
+
+    yield Scenario("The classifier, clustered and compressed at your widths.", run)
+
+
+MISTAKES = [
+    Mistake(
+        {"dense1": 3},
+        "It fits the flash, but not the RAM. `dense1` needs its 12,288 bytes of scratch at every "
+        "width, so the largest layer is the one that you cannot compress.",
+    ),
+    Mistake(
+        {"conv2": 2},
+        "RAM and accuracy are fine, but the file is too large. Once `conv2` is as narrow as it "
+        "can bear, the rest has to come from the small layers.",
+    ),
+    Mistake(
+        {"conv2": 1},
+        "It fits, but it misreads too many digits. Give a bit back to the layer that suffers "
+        "most, and look for those bytes in another.",
+    ),
+]
+
+
+budgets = Exercise(
+    name="budgets",
+    title="Three budgets",
+    solutions=solutions,
+    defines="widths",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "Start with RAM, which depends on which layers you compress and not on their widths. It "
+        "rules one layer out.",
+        "Take `conv2` as low as the accuracy allows. Then find the last few hundred bytes in "
+        "`depthwise1` and `dense2`.",
+    ],
+    why="RAM decides which layers can be compressed, flash decides how far they must be, and "
+    "accuracy decides how to share out the loss.",
+)

@@ -1,0 +1,92 @@
+"""Replace each index by its entry in its own channel's table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from helpers.arrays import Array
+from helpers.decompression import solutions
+from helpers.kit import Call, Exercise, Mistake
+
+
+def cases() -> Iterator[Call]:
+    tables = np.array([[-9, 4], [20, 70]], np.int8)
+    yield Call(np.array([[0, 1, 1], [1, 0, 1]]), tables, 0)
+    yield Call(np.array([[[[0, 1], [1, 1], [1, 0]]]]), tables, 3)
+    random = np.random.RandomState(4)
+    for shape, axis, entries in [
+        ((3, 3), 0, 4),
+        ((3, 2, 2, 3), 0, 4),
+        ((1, 2, 3, 4), 3, 8),
+        ((1, 3, 3, 3), 3, 2),
+    ]:
+        tables = random.randint(-128, 128, (shape[axis], entries)).astype(np.int8)
+        yield Call(random.randint(entries, size=shape).astype(np.int64), tables, axis)
+
+
+def in_blocks(indices: Array, tables: Array, axis: int) -> Array:
+    return solutions.look_up(indices.reshape(len(tables), -1), tables, 0).reshape(indices.shape)
+
+
+def channels_in_front(indices: Array, tables: Array, axis: int) -> Array:
+    return solutions.look_up(np.moveaxis(indices, axis, 0), tables, 0)
+
+
+MISTAKES = [
+    Mistake(
+        lambda indices, tables, axis: solutions.look_up(indices, tables, 0),
+        "This is the depthwise trap. You always take the channel from axis 0, but a depthwise "
+        "filter has its channels last. Its axis 0 has length 1, so every weight got table 0.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: np.stack([row[indices[c]] for c, row in enumerate(tables)]),
+        "This is the depthwise trap. You look for every channel along axis 0, but a depthwise "
+        "filter has its channels last. Use `channel_axis`.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: solutions.look_up(indices, tables, -1),
+        "You always take the channel from the last axis. Most filters have it first, so use "
+        "`channel_axis`.",
+    ),
+    Mistake(
+        in_blocks,
+        "This is the depthwise trap. You give each table one unbroken block of the weights. With "
+        "the channels last they take turns: 0, 1, 0, 1 and so on.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: tables[0][indices],
+        "Every weight is looked up in table 0. Each channel has its own row of `tables`.",
+    ),
+    Mistake(
+        channels_in_front,
+        "The values are right, but you left the channels in front. The result must have the shape "
+        "of `indices`, so move that axis back.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: channels_in_front(indices, tables, axis).reshape(
+            indices.shape
+        ),
+        "You gathered the weights channel by channel, and `reshape` does not put them back in "
+        "their places. `np.moveaxis` does.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: tables[indices],
+        "`tables[indices]` uses each index to pick a whole table. The channel picks the table, "
+        "and the index picks one entry of it.",
+    ),
+]
+
+
+look_up = Exercise(
+    name="look_up",
+    title="Look it up",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "`position` is a tuple with one number for each axis. One of those numbers is the channel.",
+        "The channel picks the row of `tables`, and `indices[position]` picks the entry in it.",
+    ],
+    why="The indices stay in the filter's own order, so only a weight's position says which table "
+    "is its own. Without the loop: `tables[np.indices(indices.shape)[channel_axis], indices]`.",
+)

@@ -1,0 +1,86 @@
+"""Turn bytes back into indices."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from helpers.decompression import solutions
+from helpers.decompression.exercises.shared import (
+    bit_string,
+    groups,
+    in_binary,
+    index_lists,
+    numbers_in,
+)
+from helpers.decompression.model import lut
+from helpers.kit import Call, Exercise, Mistake, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    for indices, width in index_lists():
+        packed = lut.pack(indices, width)
+        label = f"packed = {in_binary(packed)}\ncount = {len(indices)}\nbit_width = {width}"
+        yield Scenario(label, Call(packed, len(indices), width).run)
+
+
+def unpacks_wrongly(
+    packed: bytes, count: int, width: int, byte_width: int = 8, step: int = 0
+) -> list[int]:
+    bits, step = bit_string(packed, byte_width), step or width
+    return [int(bits[i * step : i * step + width], 2) for i in range(count)]
+
+
+MISTAKES = [
+    Mistake(
+        lambda packed, count, w: unpacks_wrongly(packed, count, w, byte_width=w),
+        'A byte has eight bits, whatever the width of an index: `format(byte, "08b")`.',
+    ),
+    Mistake(
+        partial(unpacks_wrongly, step=1),
+        "Your slices overlap, because each starts one bit after the last. Index `i` starts at "
+        "`i * bit_width`.",
+    ),
+    Mistake(
+        lambda packed, count, w: numbers_in(bit_string(packed, 8), w),
+        "You read the zeros that fill the last byte as more indices. Stop after `count`.",
+    ),
+    Mistake(
+        lambda packed, count, w: numbers_in(bit_string(packed, 8), w)[: len(packed) * 8 // w],
+        "You read as many indices as the bytes could hold. Some of those are only the zeros that "
+        "fill the last byte, so stop after `count`.",
+    ),
+    Mistake(
+        partial(unpacks_wrongly, byte_width=1),
+        "A small byte has lost its leading zeros, so the bits after it have moved. Every byte "
+        'gives eight bits: `format(byte, "08b")`.',
+    ),
+    Mistake(
+        lambda packed, count, w: [
+            int.from_bytes(packed, "little") >> (w * i) & (2**w - 1) for i in range(count)
+        ],
+        "That reads each byte from its low end. The first index is in the highest bits.",
+    ),
+    Mistake(
+        lambda packed, count, w: groups(bit_string(packed, 8), w)[:count],
+        "Those are the right bits, still as text. `int(bits, 2)` makes a number of them.",
+    ),
+    Mistake(
+        lambda packed, count, w: solutions.unpack(packed, count, 3),
+        "That is right for 3 bits only. Use `bit_width`.",
+    ),
+]
+
+
+unpack = Exercise(
+    name="unpack",
+    title="Unpack",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "It is `pack` with the two sizes swapped. First join the bytes into one string, eight "
+        "digits for each.",
+        "Index `i` is the slice from `i * bit_width` to `(i + 1) * bit_width`.",
+    ],
+    why="The bytes alone do not say how many indices they hold, or how wide. Those two numbers "
+    "have to be stored elsewhere.",
+)

@@ -1,0 +1,1 @@
+"""The model made fit for real files: fast paths, argument checks and clustering."""

@@ -1,0 +1,1 @@
+"""What a .tflite file holds, and how to read one."""
