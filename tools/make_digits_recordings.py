@@ -22,6 +22,7 @@ from helpers.digits import load_digits
 
 ROOT = Path(__file__).parents[1]
 PACKAGE, TEST_MODELS = ROOT / "helpers/decompression/data", ROOT / "tests/decompression/models"
+SCHEMA = "tflite_micro.tensorflow.lite.micro.python.schema_py_generated"
 LAYERS = ("conv1", "depthwise1", "conv2", "dense1", "dense2")
 CHOICES: list[dict[str, int]] = [
     {},

@@ -14,7 +14,7 @@ MOVED.update(
         "decompression.runtime.interpreter",
         "decompression.before": "decompression.model.before",
         "decompression.clustering": "decompression.runtime.clustering",
-        "decompression.context": "decompression.model.context",
+        "decompression.context": "decompression.runtime.context decompression.model.context",
         "decompression.graph": "decompression.tflite_file.graph",
         "decompression.interpreter": "decompression.runtime.interpreter "
         "decompression.model.interpreter decompression.model.tail",

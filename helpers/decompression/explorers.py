@@ -37,7 +37,7 @@ def bits() -> Explorer:
     """Indices, their bits and their bytes."""
 
     def picture(width: int, count: int) -> Figure:
-        indices = [7, 0, 3, 2, 5, 1][:count]
+        indices = [4, 7, 2, 5, 0, 3][:count]
         packed = lut.pack(indices, width)
         return Figure(
             drawings.bit_stream(packed, indices, width),

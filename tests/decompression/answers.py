@@ -1,7 +1,10 @@
-"""Right answers written differently from the reference, for tests/course."""
+"""Right answers written differently from the reference, and nearly right ones, for tests/course."""
+
+import math
 
 import numpy as np
 
+from helpers.decompression import solutions
 from helpers.decompression.arithmetic.ops import fully_connected
 
 
@@ -77,12 +80,134 @@ def place_as_upstream_does(new, placed):
     return offset
 
 
+def recursive_unpack(packed, count, bit_width):
+    if not count:
+        return []
+    last = int.from_bytes(packed, "big") >> (8 * len(packed) - count * bit_width)
+    return [*recursive_unpack(packed, count - 1, bit_width), last % 2**bit_width]
+
+
+def noisy_look_up(indices, tables, channel_axis):
+    weights = np.zeros(indices.shape)
+    for position in np.ndindex(indices.shape):
+        print(position)
+        weights[position] = tables[position[channel_axis]][indices[position]]
+    return weights.tolist()
+
+
+def look_up_by_broadcasting(indices, tables, channel_axis):
+    rows = np.moveaxis(indices, channel_axis, 0)
+    found = np.take_along_axis(tables, rows.reshape(len(tables), -1), 1)
+    return np.moveaxis(found.reshape(rows.shape), 0, channel_axis)
+
+
+class KeywordsAndNumPy:
+    def prepare(self, context, node):
+        ask = context.allocate_decompression_scratch_buffer
+        self.handles = np.array([ask(node, i=1), ask(node=node, index=np.int64(2))])
+
+    def eval(self, context, node):
+        w = context.get_tensor_data(node, i=1, handle=self.handles[0])
+        bias = context.get_tensor_data(node, 2, scratch=self.handles[1])
+        return fully_connected(node, context.get_tensor_data(node, i=0), w, bias)
+
+
+def in_the_stub(byte):
+    def pack(indices, bit_width):
+        bits = "".join(format(index, f"0{bit_width}b") for index in indices)
+        return bytes(byte(bits[i : i + 8]) for i in range(0, len(bits), 8))
+
+    return pack
+
+
+def pieces(packed, count, bit_width, layout="08b"):
+    bits = "".join(format(byte, layout) for byte in packed)
+    return [bits[i * bit_width : (i + 1) * bit_width] for i in range(count)]
+
+
+def kernel(prepare, w, bias):
+    """A kernel from a learner's own lines."""
+    lines = f"""
+class FullyConnected:
+    def prepare(self, context, node):
+        ask = context.allocate_decompression_scratch_buffer
+        {prepare}
+
+    def eval(self, context, node):
+        get = context.get_tensor_data
+        w = {w}
+        bias = {bias}
+        return fully_connected(node, get(node, 0), w, bias)
+"""
+    names = {"fully_connected": fully_connected}
+    exec(lines, names)
+    return names["FullyConnected"]
+
+
+ON_SELF, LOCALS = "self.a, self.b = ask(node, 1), ask(node, 2)", "a, b = ask(node, 1), ask(node, 2)"
+W, BIAS = "get(node, 1, self.a)", "get(node, 2, self.b)"
+
+WRONG = {
+    "by_hand": [
+        (["11000110", "00110000"], "holds text"),
+        ([11000110, 110000], "with its prefix"),
+        ([198], "two bytes"),
+        ([198, 49], "ending in four zeros"),
+        ([198, 0], "The result differs"),  # it reads as a known mistake does, but is not that one
+    ],
+    "pack": [
+        (lambda indices, w: solutions.pack(indices, w).lstrip(b"\0"), "differs"),
+        (lambda indices, w: solutions.pack(indices, w).rstrip(b"\0"), "differs"),
+        (in_the_stub(int), "Give it the base"),
+        (in_the_stub(lambda piece: int(piece.ljust(8, "0"))), "Without its base"),
+        (in_the_stub(lambda piece: int(piece.zfill(8), 2)), "go on its right"),
+        (in_the_stub(lambda piece: piece.ljust(8, "0")), "still text"),
+    ],
+    "unpack": [
+        (lambda packed, n, w: solutions.unpack(packed.lstrip(b"\0"), n, w), "raised"),
+        (lambda *args: [int(bits, 2) for bits in pieces(*args, "b")], "lost its leading zeros"),
+        (lambda *args: [int(bits) for bits in pieces(*args)], "the base, 2"),
+        (lambda packed, n, w: solutions.unpack(packed[-math.ceil(n * w / 8) :], n, w), "differs"),
+    ],
+    "look_up": [
+        (lambda i, tables, axis: solutions.look_up(i, tables, -1 if axis == 3 else 0), "differ"),
+        (lambda i, tables, axis: tables[axis, i], "is not the channel"),
+        (lambda i, t, axis: np.copyto(i, solutions.look_up(i, t, axis)) or i, "changed one of"),
+    ],
+    "kernel": [
+        (kernel(LOCALS, "get(node, 1, a)", "get(node, 2, b)"), "local variable of `prepare`"),
+        (kernel(LOCALS, W, BIAS), "local variable of `prepare`"),
+        (kernel("w = ask(node, 1)", "get(node, 1, w)", "None"), "local variable of `prepare`"),
+        (kernel(ON_SELF, "get(node, 1, typo)", BIAS), "name 'typo' is not defined"),
+        (kernel(*(s.replace("self", "context") for s in (ON_SELF, W, BIAS))), "share your handles"),
+        (kernel(ON_SELF, W, f"self.c = self.c if hasattr(self, 'c') else {BIAS}.copy()"), "keep a"),
+        (kernel(ON_SELF, "get(1, self.a)", BIAS), "must be the node"),
+        (kernel(f"ask(node, 1); {ON_SELF}", W, BIAS), "sizes of scratch"),
+    ],
+    "place": [
+        (lambda new, placed: solutions.place(new._replace(size=new.size - 1), placed), "differs"),
+        (lambda new, placed: min(solutions.place(new, placed), 9999), "differs"),
+    ],
+    "budgets": [({"conv2": 8}, "from 1 to 7"), ({"conv2": 2.0}, "whole number")],
+    "growth": [(lambda old, new, n: n * 16 * (new // 16 + 1 - (old // 16 + 1)), "rounded up")],
+    "review": [([9, 5], "stored as it is"), ([1e308] * 4, "with one value")],
+}
+
 RIGHT = {
     "by_hand": [b"\xc6\x30", (198, 48), np.array([198, 48], np.uint8)],
-    "pack": [pack_with_shifts, pack_with_numpy],
-    "unpack": [unpack_with_shifts, unpack_with_numpy],
-    "look_up": [look_up_at_once, look_up_by_channel],
-    "kernel": [EveryInput, BiasFirst],
+    "pack": [
+        pack_with_shifts,
+        pack_with_numpy,
+        in_the_stub(lambda piece: int(piece, 2) << 8 - len(piece)),
+    ],
+    "unpack": [
+        unpack_with_shifts,
+        unpack_with_numpy,
+        recursive_unpack,
+        lambda *args: [float(int(bits, 2)) for bits in pieces(*args)],
+    ],
+    "look_up": [look_up_at_once, look_up_by_channel, noisy_look_up, look_up_by_broadcasting],
+    "kernel": [EveryInput, BiasFirst, KeywordsAndNumPy, kernel(ON_SELF, W, BIAS)],
     "place": [place_by_trying_each_end, place_as_upstream_does],
     "budgets": [
         {"conv1": None, "depthwise1": 2, "conv2": 2, "dense1": None, "dense2": 2},

@@ -82,7 +82,8 @@ def test_the_examples_in_the_stubs():
     indices, tables = np.array([[0, 1], [1, 1]]), np.array([[5, 6], [70, 80]])
     assert solutions.look_up(indices, tables, 0).tolist() == [[5, 6], [80, 80]]
     assert solutions.look_up(indices, tables, 1).tolist() == [[5, 80], [6, 80]]
-    assert solutions.pack([7, 0, 3, 2], 3) == bytes([0b11100001, 0b10100000]) == bytes([225, 160])
+    assert solutions.pack([4, 7, 2, 5], 3) == bytes([0b10011101, 0b01010000])
+    assert solutions.unpack(b"\x18", 3, 2) == [0, 1, 2]  # the question on the real test
     assert (solutions.growth(16, 20, 1), solutions.growth(4, 12, 1)) == (16, 0)
 
 

@@ -81,8 +81,8 @@ def test_encode_refuses(tensor, options, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"packed": b"\xe1"}, "too short: 4 indices of 3 bits need 2 bytes, but it has 1"),
-        ({"packed": "e1a0"}, "packed must be bytes"),
+        ({"packed": b"\x9d"}, "too short: 4 indices of 3 bits need 2 bytes, but it has 1"),
+        ({"packed": "9d50"}, "packed must be bytes"),
         ({"table": np.arange(7)}, "index 7, which is beyond a table of 7"),
         ({"table": np.arange(8), "channel_axis": 0}, "index 7, which is beyond a table of 4"),
         ({"table": np.arange(9), "channel_axis": 1}, "each of the 2 channel"),
@@ -95,8 +95,8 @@ def test_encode_refuses(tensor, options, message):
     ],
 )
 def test_decode_refuses(change, message):
-    good = {"packed": b"\xe1\xa0", "table": np.arange(8), "shape": (2, 2), "bit_width": 3}
-    assert decode(**good).tolist() == [[7, 0], [3, 2]]
+    good = {"packed": b"\x9d\x50", "table": np.arange(8), "shape": (2, 2), "bit_width": 3}
+    assert decode(**good).tolist() == [[4, 7], [2, 5]]
     with pytest.raises(ValueError, match=message):
         decode(**{**good, **change})
 

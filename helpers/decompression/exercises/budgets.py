@@ -21,8 +21,8 @@ def cases() -> Iterator[Scenario]:
             whole = isinstance(width, int | np.integer) and not isinstance(width, bool)
             if width is not None and not (whole and 1 <= width <= codec.MAX_BIT_WIDTH):
                 raise NotYet(
-                    f"A width is from 1 to 7, but `{name}` has {text_of(width)}. To leave a layer "
-                    "as it is, leave it out."
+                    f"A width is a whole number from 1 to 7, but `{name}` has {text_of(width)}. To "
+                    "leave a layer as it is, leave it out."
                 )
         found = cost({name: width and int(width) for name, width in widths.items()})
         missed = " and ".join(found.missed())

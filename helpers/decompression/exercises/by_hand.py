@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from helpers.decompression import solutions
 from helpers.decompression.exercises.shared import (
     LEADING_ZEROS,
@@ -13,7 +11,6 @@ from helpers.decompression.exercises.shared import (
     in_binary,
 )
 from helpers.decompression.model import lut
-from helpers.decompression.runtime import codec
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
 
 INDICES = [6, 1, 4, 3]
@@ -24,11 +21,10 @@ def cases() -> Iterator[Scenario]:
         bits, right = in_binary(answer), in_binary(lut.pack(INDICES, 3))
         if bits == right:
             return Seen("bytes that hold 6, 1, 4, 3")
-        stream = np.array([*answer, 0, 0], np.uint8)
-        read = ", ".join(map(str, codec.unpack(stream, len(INDICES), 3)))
+        read = ", ".join(map(str, lut.unpack([*answer, 0, 0], len(INDICES), 3)))
         if len(answer) != 2 or read == "6, 1, 4, 3":
             raise NotYet(f"Twelve bits make two bytes, ending in four zeros, but you have {bits}.")
-        return Seen(f"bytes that hold {read}", f"You gave {bits}.")
+        return Seen(f"{bits}, which hold {read}")
 
     yield Scenario("Reading four 3-bit indices back from your bytes.", run)
 

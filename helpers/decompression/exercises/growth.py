@@ -31,7 +31,7 @@ MISTAKES = [
     Mistake(
         lambda old, new, operators: (new // 16 - old // 16) * 16 * operators,
         "A struct's room is its size rounded up, and an exact multiple of 16 stays as it is. "
-        "`//` alone does not do that; `math.ceil` does.",
+        "`size // 16` does not round up, but `(size + 15) // 16` does.",
     ),
     Mistake(
         lambda old, new, operators: align_up(new) - align_up(old),
@@ -52,7 +52,7 @@ growth = Exercise(
     mistakes=MISTAKES,
     hints=[
         "A struct of 20 bytes takes 32 bytes of room, and so does one of 32.",
-        "The room for one struct is `16 * math.ceil(size / 16)`. Compare the new with the old.",
+        "The room for one struct is `(size + 15) // 16 * 16`. Compare the new with the old.",
     ],
     why="A struct that crosses a multiple of 16 pays for all 16 bytes. One that does not, pays "
     "nothing.",

@@ -1,6 +1,9 @@
 """Teach the dense kernel to decompress."""
 
+import inspect
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,62 +18,83 @@ from helpers.decompression.model.context import MicroContext
 from helpers.decompression.runtime.interpreter import MicroInterpreter
 from helpers.decompression.runtime.network import compressed
 from helpers.decompression.tflite_file.graph import Graph, Node, Tensor
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+X = np.array([[[-120, -90, -128, -60, -100, -20, -128, -75]], [[9, -70, 4, -128, 30, 0, -99, 1]]])
+LOCAL_HANDLE = (
+    "`eval` uses a name that is only a local variable of `prepare`, and those are gone when "
+    "`prepare` returns. Keep each handle on `self`, in both methods."
+)
 
 
-def dense_layer(kernel: Any, packed: str, **options: Any) -> MicroInterpreter:
+def dense_layer(x: Tensor, packed: str) -> Node:
     """One int8 layer from the classifier, cut down, with the named inputs compressed."""
     node = CLASSIFIER.graph.nodes[-1]
-    old_x, old_w, old_bias = (t for t in node.inputs if t)
-    assert old_w.quantization and old_bias.quantization
-    q = old_w.quantization._replace(scales=old_w.quantization.scales[:1])
-    weights = np.array([90, -70, 15, 120], np.int8)[
-        np.random.RandomState(4).randint(4, size=(3, 8))
-    ]
-    w = Tensor((3, 8), "int8", q, weights.tobytes())
+    old = CLASSIFIER.filters["dense2"].quantization
+    assert old
+    values = np.array([90, -70, 15, 120], np.int8)
+    weights = values[np.random.RandomState(4).randint(4, size=(3, 8))]
+    w = Tensor((3, 8), "int8", old._replace(scales=old.scales[:1]), weights.tobytes())
     bias = Tensor((3,), "int32", None, np.array([9000, -7000, 3000], np.int32).tobytes())
-    x = Tensor((1, 8), "int8", old_x.quantization)
-    y = Tensor((1, 3), "int8", node.outputs[0].quantization)
     w, bias = (compressed(t, 2) if n in packed else t for n, t in [("filter", w), ("bias", bias)])
-    graph = Graph((x, w, bias, y), (Node("FULLY_CONNECTED", (x, w, bias), (y,)),), (x,), (y,))
+    y = Tensor((1, 3), "int8", node.outputs[0].quantization)
+    return Node("FULLY_CONNECTED", (x, w, bias), (y,))
+
+
+def prepared(kernel: Any, *layers: str, **options: Any) -> MicroInterpreter:
+    """A model whose layers all read one input, and all use this kernel."""
+    x = replace(CLASSIFIER.graph.nodes[-2].outputs[0], shape=(1, 8))
+    nodes = tuple(dense_layer(x, packed) for packed in layers)
+    tensors = dict.fromkeys(t for node in nodes for t in (*node.inputs, *node.outputs) if t)
+    graph = Graph(tuple(tensors), nodes, (x,), tuple(node.outputs[0] for node in nodes))
     return MicroInterpreter(graph, kernels={"FULLY_CONNECTED": kernel}, **options)
 
 
+def outputs(layers: list[str], x: Array, kernel: Any) -> Array:
+    interpreter = prepared(kernel, *layers)
+    try:
+        return np.concatenate(interpreter.invoke(x)).ravel()
+    except (NameError, AttributeError) as error:
+        missing = re.findall(r"'(\w+)'", str(error))[-1:]
+        code = getattr(inspect.unwrap(kernel.prepare), "__code__", None)
+        if code and set(missing) & set(code.co_varnames[code.co_argcount :] + code.co_cellvars):
+            raise NotYet(LOCAL_HANDLE).with_traceback(error.__traceback__) from None
+        raise
+
+
+def scratch(layer: str, kernel: Any) -> list[int]:
+    plan = prepared(kernel, layer).plan
+    return sorted(b.size for b, name in zip(plan.buffers, plan.labels) if name == "scratch")
+
+
+def second_inference(kernel: Any) -> Seen:
+    decoded = set()
+
+    def spy(*args: Any, **kwargs: Any) -> Any:
+        decoded.add("filter" if len(kwargs["shape"]) == 2 else "bias")
+        return decode(*args, **kwargs)
+
+    interpreter = prepared(kernel, "filter and bias", decode=spy)
+    interpreter.invoke(X[:1])
+    decoded.clear()
+    output = interpreter.invoke(X[1:])[0].ravel().tolist()
+    if len(decoded) < 2:
+        return Seen("an input is not decoded again", f"Decoded again: {sorted(decoded)}.")
+    return Seen(f"both are decoded again, and the output is {output}")
+
+
 def cases() -> Iterator[Scenario]:
-    x = np.array([[[-120, -90, -128, -60, -100, -20, -128, -75]]], np.int8)
-
-    def output(packed: str, kernel: Any) -> Any:
-        return dense_layer(kernel, packed).invoke(x)[0].ravel()
-
-    def two_layers(kernel: Any) -> Any:
-        first, second = dense_layer(kernel, "filter"), dense_layer(kernel, "bias")
-        return np.concatenate([first.invoke(x)[0].ravel(), second.invoke(x)[0].ravel()])
-
-    def scratch(kernel: Any) -> list[int]:
-        plan = dense_layer(kernel, "filter, bias").plan
-        return sorted(b.size for b, name in zip(plan.buffers, plan.labels) if name == "scratch")
-
-    def decodings(kernel: Any) -> str:
-        calls = []
-
-        def counting(*args: Any, **kwargs: Any) -> Any:
-            calls.append(args)
-            return decode(*args, **kwargs)
-
-        interpreter = dense_layer(kernel, "filter", decode=counting)
-        interpreter.invoke(x)
-        first = len(calls)
-        interpreter.invoke(x)
-        return "decoded on the second inference" if len(calls) > first else "not decoded again"
-
-    yield Scenario("The output of a layer with nothing compressed.", partial(output, ""))
-    for packed in ("filter", "bias", "filter and bias"):
-        yield Scenario(
-            f"The output of a layer with its {packed} compressed.", partial(output, packed)
-        )
-    yield Scenario("Two layers, both prepared before either runs.", two_layers)
-    yield Scenario("The sizes of scratch that prepare asks for, with both compressed.", scratch)
-    yield Scenario("Two inferences in a row, with the filter compressed.", decodings)
+    for packed in ("nothing", "its filter", "its bias", "its filter and bias"):
+        label = f"The output of a layer with {packed} compressed."
+        yield Scenario(label, partial(outputs, [packed], X[:1]))
+    layers = ["filter", "bias", "filter and bias", "nothing"]
+    yield Scenario(
+        "Four layers in one model, each compressed differently.", partial(outputs, layers, X)
+    )
+    for packed in ("filter and bias", "filter", "bias"):
+        label = f"The sizes of scratch that prepare asks for, with the {packed} compressed."
+        yield Scenario(label, partial(scratch, packed))
+    yield Scenario("A second inference, with the filter and bias compressed.", second_inference)
 
 
 class KeepsNoHandles(after.FullyConnected):
@@ -118,8 +142,8 @@ class DecodesOnce(after.FullyConnected):
 
 
 class LosesItsHandles(after.FullyConnected):
-    def eval(self, context: MicroContext, node: Node) -> Array:
-        raise NameError("name 'handle' is not defined")  # as a local of prepare would
+    def prepare(self, context: MicroContext, node: Node) -> None:
+        filter_scratch = context.allocate_decompression_scratch_buffer(node, 1)  # noqa: F841
 
 
 class SharesItsHandles(after.FullyConnected):
@@ -129,11 +153,7 @@ class SharesItsHandles(after.FullyConnected):
 
 
 MISTAKES = [
-    Mistake(
-        LosesItsHandles,
-        "Your code uses a name that is not defined there. If it is a handle, remember that the "
-        "local variables of `prepare` are gone by the time of `eval`. Keep it on `self`.",
-    ),
+    Mistake(LosesItsHandles, LOCAL_HANDLE),
     Mistake(
         SharesItsHandles,
         "All layers share your handles, so the last one prepared overwrites the rest. Each layer "
@@ -160,7 +180,7 @@ MISTAKES = [
     Mistake(Swapped, "The two handles are swapped. The filter is input 1, and the bias input 2."),
     Mistake(
         DecodesOnce,
-        "You keep the decoded filter between inferences. On the device other operators reuse that "
+        "You keep a decoded input between inferences. On the device other operators reuse that "
         "scratch, and a private copy would hold on to RAM for ever. Decode on every `eval`.",
     ),
 ]

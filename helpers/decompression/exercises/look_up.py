@@ -16,9 +16,14 @@ def cases() -> Iterator[Call]:
     random = np.random.RandomState(4)
     for shape, axis, entries in [
         ((3, 3), 0, 4),
+        ((2, 3), 1, 2),
+        ((3,), 0, 2),
+        ((2, 3, 2), 2, 3),
         ((3, 2, 2, 3), 0, 4),
         ((1, 2, 3, 4), 3, 8),
         ((1, 3, 3, 3), 3, 2),
+        ((2, 1, 2, 3), 3, 4),
+        ((48, 8), 0, 8),  # more entries in all than an int8 can count
     ]:
         tables = random.randint(-128, 128, (shape[axis], entries)).astype(np.int8)
         yield Call(random.randint(entries, size=shape).astype(np.int64), tables, axis)
@@ -36,7 +41,7 @@ MISTAKES = [
     Mistake(
         lambda indices, tables, axis: solutions.look_up(indices, tables, 0),
         "This is the depthwise trap. You always take the channel from axis 0, but a depthwise "
-        "filter has its channels last. Its axis 0 has length 1, so every weight got table 0.",
+        "filter has its channels last. Use `channel_axis`.",
     ),
     Mistake(
         lambda indices, tables, axis: np.stack([row[indices[c]] for c, row in enumerate(tables)]),
@@ -68,6 +73,10 @@ MISTAKES = [
         ),
         "You gathered the weights channel by channel, and `reshape` does not put them back in "
         "their places. `np.moveaxis` does.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: tables[axis][indices],
+        "`channel_axis` is not the channel. It says which number in `position` is the channel.",
     ),
     Mistake(
         lambda indices, tables, axis: tables[indices],

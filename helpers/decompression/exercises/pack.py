@@ -46,6 +46,15 @@ MISTAKES = [
         lambda indices, w: bytes(int(g) for g in groups(bit_string(indices, w), 8)),
         "`int(piece)` reads the digits as a decimal number. Give it the base, 2.",
     ),
+    Mistake(
+        lambda indices, w: bytes(int(g.ljust(8, "0")) for g in groups(bit_string(indices, w), 8)),
+        "A byte came out above 255. Without its base, `int(piece)` reads the digits as a decimal "
+        "number. Does yours say `int(piece, 2)`?",
+    ),
+    Mistake(
+        lambda indices, w: bytes(groups(bit_string(indices, w), 8)),  # type: ignore[arg-type]
+        'A piece is still text. `int("101", 2)` makes a number of it.',
+    ),
     Mistake(lambda indices, w: numbers_in(bit_string(indices, w), 8), RIGHT_ALIGNED),
     Mistake(packs_from_the_front, LEADING_ZEROS),
     Mistake(packs_low_first, LOW_FIRST),

@@ -30,6 +30,7 @@ def cases() -> Iterator[Scenario]:
         (Buffer(32, 1, 2), [low, high]),
         (Buffer(48, 1, 2), [high, low]),
         (Buffer(16, 1, 2), [Buffer(96, 0, 1, 0), Buffer(16, 2, 3, 32)]),
+        (Buffer(48, 6, 7), [Buffer(12_288, 6, 6, 0), Buffer(256, 5, 6, 12_288)]),
     ]
     random = np.random.RandomState(4)
     for _ in range(3):

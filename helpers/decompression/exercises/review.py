@@ -8,7 +8,7 @@ import numpy as np
 from helpers.decompression import solutions
 from helpers.decompression.review import Column, CompactColumn
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
-from helpers.kit.compare import as_numbers
+from helpers.kit.compare import as_numbers, difference
 from helpers.kit.values import text_of
 
 
@@ -20,7 +20,8 @@ def cases() -> Iterator[Scenario]:
         if not np.isfinite(found).all():
             raise NotYet("Use ordinary numbers. The fault needs no NaN or infinity.")
         old, new = Column(found.tolist()), CompactColumn(found.tolist())
-        if old.row_of_largest() != new.row_of_largest():
+        methods = ("total", "row_of_largest", "mean")
+        if any(difference(getattr(old, name)(), getattr(new, name)()) for name in methods):
             return Seen("the two versions disagree")
         note = f"The new version stores {text_of(new.data)}."
         if not new.coded:

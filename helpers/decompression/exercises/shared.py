@@ -27,16 +27,16 @@ def in_binary(packed: Any) -> str:
     if found.size and not 0 <= found.min() <= found.max() <= 255:
         raise NotYet(
             f"A byte is from 0 to 255, but you gave {text_of(found.tolist())}. Give one number for "
-            "each eight bits, with its prefix, as in `0b11100001`."
+            "each eight bits, with its prefix, as in `0b10011101`."
         )
     return f"{len(found)} byte(s): " + " ".join(f"{byte:08b}" for byte in found.tolist())
 
 
 def index_lists() -> Iterator[tuple[list[int], int]]:
     yield from [([6], 3), ([6, 1, 4], 3), ([1, 0, 2, 3], 2), ([3, 0, 0], 2), ([0, 19, 6], 5)]
-    yield from [([1, 2, 3], 4), ([0, 0, 0, 0, 1], 2)]
+    yield from [([1, 2, 3], 4), ([0, 0, 0, 0, 1], 2), ([7, 0, 0, 0, 0, 0], 3)]
     random = np.random.RandomState(4)
-    for count, width in [(8, 3), (11, 1), (5, 4), (7, 6), (19, 7), (100, 3)]:
+    for count, width in [(8, 3), (11, 1), (5, 4), (7, 6), (19, 7), (8, 2), (256, 3)]:
         yield random.randint(2**width, size=count).tolist(), width
 
 

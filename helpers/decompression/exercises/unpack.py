@@ -16,9 +16,10 @@ from helpers.kit import Call, Exercise, Mistake, Scenario
 
 
 def cases() -> Iterator[Scenario]:
-    for indices, width in index_lists():
-        packed = lut.pack(indices, width)
-        label = f"packed = {in_binary(packed)}\ncount = {len(indices)}\nbit_width = {width}"
+    whole_streams = [(indices, width, indices) for indices, width in index_lists()]
+    for indices, width, stored in [*whole_streams, ([6, 0], 3, [6, 0, 5, 7, 1, 2])]:
+        packed = lut.pack(stored, width)
+        label = f"packed = {in_binary(packed)[:200]}\ncount = {len(indices)}\nbit_width = {width}"
         yield Scenario(label, Call(packed, len(indices), width).run)
 
 
@@ -62,6 +63,10 @@ MISTAKES = [
     Mistake(
         lambda packed, count, w: groups(bit_string(packed, 8), w)[:count],
         "Those are the right bits, still as text. `int(bits, 2)` makes a number of them.",
+    ),
+    Mistake(
+        lambda packed, count, w: [int(bits) for bits in groups(bit_string(packed, 8), w)[:count]],
+        "Those are the right bits, read as decimal numbers. Give `int` the base, 2.",
     ),
     Mistake(
         lambda packed, count, w: solutions.unpack(packed, count, 3),

@@ -9,10 +9,11 @@ import numpy as np
 from helpers.arguments import whole
 from helpers.arrays import Array, require_room
 from helpers.decompression.model.arena import Buffer, Place, first_gap
-from helpers.decompression.model.context import Decode, MicroContext
+from helpers.decompression.model.context import Decode
 from helpers.decompression.model.interpreter import Interpreter, Kernels
 from helpers.decompression.model.tail import RecordedAllocation, known_tail
 from helpers.decompression.runtime import codec
+from helpers.decompression.runtime.context import MicroContext
 from helpers.decompression.runtime.kernels import AFTER
 from helpers.decompression.tflite_file.graph import Graph, Node, Tensor
 
