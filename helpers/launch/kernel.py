@@ -18,4 +18,5 @@ class FolderLast(ServerKernelManager):
         if command[0] != sys.executable or "ipykernel_launcher" not in command:
             return command  # some other kernel of the learner's
         at = command.index("ipykernel_launcher")
-        return [*command[: at - 1], "-P", "-c", START, *command[at + 1 :]]
+        reminder = "--ext=helpers.launch.reminder"
+        return [*command[: at - 1], "-P", "-c", START, *command[at + 1 :], reminder]

@@ -52,6 +52,10 @@ def test_choices_verdicts_and_stills_outlive_the_kernel(start, tmp_path):
         assert f"You chose B. {SECOND}" in seen and "Something happens at the first call" in seen
         assert "model not found" not in seen and "Loading widget" not in seen
 
+        if start is not plain_lab:
+            tab.cell("unused = ").locator(".cm-content").click()
+            tab.command("notebook:run-cell")
+            expect(tab.cell("unused = ")).to_contain_text("If an earlier cell defines `conv1d`")
         for text in ("conv1d(", "begin(ex)", "questions.edit_first", "progress(ex)"):
             tab.cell(text).locator(".cm-content").click()
             tab.command("notebook:run-cell")
