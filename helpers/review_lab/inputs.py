@@ -67,9 +67,7 @@ def _with_room(value: Any) -> Array:
     return moved
 
 
-words = _text(
-    f"a string of 1 to {MOST} letters, digits, spaces and ordinary punctuation", r"[\w .,:;!?'-]+"
-)
+words = _text(f"one line of text, of up to {MOST} characters", r"[^\0-\x1f\ud800-\udfff]*")
 lines_of_marks = _text(f"a string of up to {MOST} digits and line breaks", r"[0-9 \n]*")
 array = Kind(
     f"a NumPy array with one axis and 1 to {MOST} numbers, all within a million of 0",

@@ -24,7 +24,7 @@ begin(ex)
 
 # %% [markdown]
 # A doubt is not yet a review. To **expose** a patch is to give calls on which the new code returns
-# something else than the old code did, or raises an error. For this one, `[2023, 2024]` does not,
+# something other than the old code did, or raises an error. For this one, `[2023, 2024]` does not,
 # and `[2100]` does.
 
 # %% tags=["slide", "cover"]
@@ -38,8 +38,8 @@ figures.old_and_new()
 #   those calls in order, on both versions, and shows you the results. Where the code is a class,
 #   one new object of each version gets the whole list.
 #
-# Try as many lists as you like: calls that agree tell you nothing about whether others would. But
-# approve only when you mean it, because that verdict gives the answer away.
+# Try as many lists as you like: when the two versions agree, the verdict gives nothing away. But
+# approve only when you mean it, because that verdict tells you whether you were right.
 #
 # Set A needs only Python and NumPy, so you can do it before the lessons. Set B is for after them,
 # and has the same mix. If you have half an hour for a set, give each patch four minutes and then move
@@ -57,7 +57,7 @@ figures.old_and_new()
 # A warehouse packs thousands of parcels a day, in a few common sizes. The patch spares it from
 # going through the boxes for each one.
 
-# %%
+# %% tags=["slide"]
 diff(before.a1, after.a1)
 
 # %%
@@ -73,7 +73,7 @@ ex.a1.check(a1)
 # A ticket machine works out the same fares all day long. The patch has it remember them. Stops run
 # from 0 to 6, and hours from 0 to 23.
 
-# %%
+# %% tags=["slide"]
 diff(before.a2, after.a2)
 
 # %%
@@ -88,7 +88,7 @@ ex.a2.check(a2)
 #
 # Some uploaded files are long. The patch stops building two lists from each of them.
 
-# %%
+# %% tags=["slide"]
 diff(before.a3, after.a3)
 
 # %%
@@ -103,7 +103,7 @@ ex.a3.check(a3)
 #
 # The club's page sorts every member after every game. The patch sorts only when it has to.
 
-# %%
+# %% tags=["slide"]
 diff(before.a4, after.a4)
 
 # %%
@@ -119,7 +119,7 @@ ex.a4.check(a4)
 # Most patterns repeat a brightness, from 0 to 255, several times in a row. The patch stores each
 # such run as one pair, so that the controller can hold more patterns.
 
-# %%
+# %% tags=["slide"]
 diff(before.a5, after.a5)
 
 # %%
@@ -134,7 +134,7 @@ ex.a5.check(a5)
 #
 # A sensor delivers hundreds of bursts a second. The patch stops making new arrays for each one.
 
-# %%
+# %% tags=["slide"]
 diff(before.a6, after.a6)
 
 # %%
@@ -149,7 +149,7 @@ ex.a6.check(a6)
 #
 # Each zoom copies a part of the map. The patch keeps one map, and copies only what it returns.
 
-# %%
+# %% tags=["slide"]
 diff(before.a7, after.a7)
 
 # %%
@@ -173,7 +173,7 @@ ex.a7.check(a7)
 # A camera with two pixels must be quick between frames. The patch puts off writing an alert's text
 # until the alert is sent.
 
-# %%
+# %% tags=["slide"]
 diff(before.b1, after.b1)
 
 # %%
@@ -186,9 +186,10 @@ ex.b1.check(b1)
 # %% [markdown]
 # ### Exercise. Rainfall
 #
-# Each day's rainfall is copied three times over. The patch adds it up where it lies.
+# Each day's rainfall is copied three times over. The patch adds it up where it lies, with
+# `as_strided(array, shape, steps)`, which makes a view whose steps are given in bytes.
 
-# %%
+# %% tags=["slide"]
 diff(before.b2, after.b2)
 
 # %%
@@ -203,7 +204,7 @@ ex.b2.check(b2)
 #
 # Working out the weights takes longer than using them. The patch does it less often.
 
-# %%
+# %% tags=["slide"]
 diff(before.b3, after.b3)
 
 # %%
@@ -216,9 +217,10 @@ ex.b3.check(b3)
 # %% [markdown]
 # ### Exercise. The ticket gate
 #
-# The gate's read-only memory is nearly full. The patch makes the messages take less of it.
+# The gate's read-only memory is nearly full. The patch makes the messages take less of it. They are
+# numbered from 0.
 
-# %%
+# %% tags=["slide"]
 diff(before.b4, after.b4)
 
 # %%
@@ -234,7 +236,7 @@ ex.b4.check(b4)
 # Every word that is spoken makes a copy of the whole note. The patch remembers how to go back
 # instead.
 
-# %%
+# %% tags=["slide"]
 diff(before.b5, after.b5)
 
 # %%
@@ -249,7 +251,7 @@ ex.b5.check(b5)
 #
 # The menu measures every name each time that a file is opened. The patch measures one.
 
-# %%
+# %% tags=["slide"]
 diff(before.b6, after.b6)
 
 # %%
@@ -264,7 +266,7 @@ ex.b6.check(b6)
 #
 # People make the same typing mistakes again and again. The patch looks each one up only once.
 
-# %%
+# %% tags=["slide"]
 diff(before.b7, after.b7)
 
 # %%
@@ -274,7 +276,7 @@ b7 = ...
 
 ex.b7.check(b7)
 
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 # ## Five lessons, one question
 #
 # Each lesson's code stored something at one moment and relied on it at another. The table is
@@ -283,7 +285,7 @@ ex.b7.check(b7)
 # | Lesson | What was stored | What it came from | What went wrong | What noticed |
 # |:--|:--|:--|:--|:--|
 # | [1. Keras](01_caching_pitfalls.ipynb) | An op, with the settings frozen in | The layer's settings at its first call | A setting changed, and the op did not | Nothing, until a used layer was compared with a fresh one |
-# | [2. Caffe2](02_group_conv.ipynb) | A descriptor beside each pointer | One group's shape, with strides guessed from it | The images lay further apart than the guess | Nothing, until there were two images and two groups |
+# | [2. Caffe2](02_group_conv.ipynb) | A descriptor beside each pointer | One group's shape, with strides guessed from it | The images lay further apart than the guess | Nothing. It shows only with several images and several groups |
 # | [3. TensorFlow](03_algorithm_search.ipynb) | The winner of a search | Timing each algorithm on one layer | Without its scratch size, the winner could not run | Only a winner that needs scratch: an overrun, or an output never written |
 # | [4. TFLite Micro](04_decompression.ipynb) | Packed indices and tables | The weights, after clustering | Decoding takes RAM, and every reader has to know | The planner, at start-up. A kernel that was never told noticed nothing |
 # | [5. TensorFlow.js](05_saved_tensors.ipynb) | A gradient function, on the tape | Tensors of the forward pass | One was freed before the function ran | Only the strict backend, and only if no neighbour had saved the tensor |

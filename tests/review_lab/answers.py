@@ -30,7 +30,7 @@ WRONG = {
     "b1": [([(70, 70), (20, 20), (20, 20), (20, 20)], "agree")],
     "b2": [([np.ones(8)[::2]], "agree"), ([np.ones((2, 2))], "one axis")],
     "b3": [([np.arange(9), np.arange(3)], "agree"), ([np.array([np.nan])], "`sales` should")],
-    "b4": [([(["x" * 49], 0)], "old code refuses"), ([(["a|b"], 0)], "`messages` should be")],
+    "b4": [([(["x" * 49], 0)], "old code refuses"), ([(["a\0b"], 0)], "`messages` should be")],
     "b5": [(["a", "clear", "b", "undo", "undo", "c", "undo"], "agree")],
     "b6": [(["budget", "a", "b"], "agree")],
     "b7": [(["lost", "lost"], "agree"), ("mv", "list of 1 to 100 calls")],

@@ -70,7 +70,8 @@ def test_approving_a_fault_is_not_yet_and_exposing_it_names_the_lesson(name):
     assert refusal.status == "not yet" and not re.search(TELLING, refusal.message, re.I)
     verdict = review.check(list(review.reference))
     notebook, idea = IDEAS[LESSON[name]]
-    assert verdict.passed and idea in verdict.sentence and f"]({notebook}.ipynb)" in review.why
+    assert verdict.passed and idea in verdict.sentence and review.why in verdict.sentence
+    assert f'<a href="{notebook}.ipynb">' in verdict._repr_html_()
     assert verdict.message.endswith("different")
 
 

@@ -82,6 +82,22 @@ def test_the_sets_hold_the_same_faults_in_different_places():
     assert {name for name in CALLS if getattr(ex, name).check("approve")} == SOUND
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")
+@pytest.mark.parametrize(
+    "name, calls",
+    [
+        ("a2", [(-2, 3, 0), (3, -2, 30), (0, 9, 1)]),
+        ("a6", [([1.5, np.nan, np.inf],), ([],), ([2] * 500,), ([1],)]),
+        ("b3", [(np.ones(2000),), (np.ones(0),), (np.ones(3),)]),
+        ("b5", [(None,), ("undo",), ("",)]),
+    ],
+)
+def test_a_sound_patch_is_sound_beyond_what_the_check_admits(name, calls):
+    entry = getattr(ex, name).entry
+    for step in run_both(getattr(before, name), getattr(after, name), entry, calls):
+        assert repr(step.old) == repr(step.new)
+
+
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8", ">f8", "i1", "u8"])
 def test_rounding_exposes_nothing(dtype):
     values = np.random.default_rng(0).uniform(0, 100, (20, 100)).astype(dtype)

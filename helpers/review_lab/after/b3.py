@@ -11,5 +11,5 @@ class Forecast:
         days = len(sales)
         if days > len(self.weights):
             self.weights = 0.5 ** np.arange(days)[::-1]
-        weights = self.weights[-days:]
+        weights = self.weights[len(self.weights) - days :]
         return float((weights * sales).sum() / weights.sum())

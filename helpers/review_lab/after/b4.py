@@ -11,11 +11,11 @@ def load(data: bytes) -> str:
 
 def install(messages: list[str]) -> list[bytes]:
     pages = [messages[first : first + 4] for first in range(0, len(messages), 4)]
-    return [zlib.compress("|".join(page).encode()) for page in pages]
+    return [zlib.compress("\0".join(page).encode()) for page in pages]
 
 
 def display(messages: list[str], number: int) -> str:
     """Install the messages on a gate, and have it show one of them."""
     rom = install(messages)
     page, place = divmod(number, 4)
-    return load(zlib.decompress(rom[page])).split("|")[place]
+    return load(zlib.decompress(rom[page])).split("\0")[place]

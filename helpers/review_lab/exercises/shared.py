@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from IPython.display import display
 
 from helpers.kit import Exercise, Mistake, NotYet, Shown, Verdict, table
@@ -135,6 +136,8 @@ class Review(Exercise):
 
 
 def _written(value: Any) -> str:
+    if isinstance(value, np.ndarray) and not value.flags.c_contiguous:
+        return f"<view {text_of(value)}>"
     return f"{type(value).__name__}: {value}" if isinstance(value, Exception) else text_of(value)
 
 
