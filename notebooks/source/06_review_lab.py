@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 6. The review lab
 #
-# In a lesson you know what to look for, and you know that the patch is faulty. At work you know
-# neither. Here are two sets of seven patches, in no order and with no labels. Some are sound and
-# some are not. Each is meant to leave its code's results as they were, and each passes its tests.
+# At work, nobody tells you whether a patch is faulty, or what to look for. So here are two sets of
+# seven patches, in no order and with no labels. Some are sound and some are not. Each is meant to
+# leave its code's results as they were, and each passes its tests.
 #
 # Here is one for practice. Lines marked `-` are the old code, and lines marked `+` replace them.
 # Would you approve?
@@ -276,7 +276,7 @@ b7 = ...
 
 ex.b7.check(b7)
 
-# %% [markdown] tags=["slide"]
+# %% [markdown]
 # ## Five lessons, one question
 #
 # Each lesson's code stored something at one moment and relied on it at another. The table is
