@@ -1,4 +1,4 @@
-"""The `five-prs` command: copy the lessons into a folder, and open JupyterLab on it."""
+"""The `five-prs` command: copy the lessons into a folder and open them, or mark a class's."""
 
 import contextlib
 import io
@@ -14,6 +14,7 @@ from helpers.launch.arguments import (
     OUR_FLAGS as OUR_FLAGS,
     folder_named,
     parse,
+    parse_marking,
 )
 from helpers.launch.lab import lab_arguments
 from helpers.notebooks import Notebook, originals
@@ -23,7 +24,12 @@ def main(argv: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a folder's name may not suit the console
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
-    args, lab_options = parse(sys.argv[1:] if argv is None else argv)
+    argv = sys.argv[1:] if argv is None else argv
+    if paths := parse_marking(argv):
+        from helpers.marking.command import mark  # it brings in the kit; copying does not need that
+
+        return mark(*paths)
+    args, lab_options = parse(argv)
     folder = folder_named(args.dir)
     try:
         copy_lessons(folder, args.solved)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 OUR_FLAGS = ["--solved", "--copy-only", "--help", "-h"]
+MARKING = ["--mark", "--out"]
 # The commonest of JupyterLab's options that take no value. It is slow to ask for the rest.
 LAB_FLAGS = ["--no-browser", "--allow-root", "--debug", "--autoreload", "--custom-css", "-y"]
 LONG_DASHES = ("\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}")  # what slides make of two hyphens
@@ -17,7 +18,8 @@ def parse(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="five-prs",
         description="Copy the lessons into DIR, keeping any that are there, and open them.",
-        epilog="Other options, such as --no-browser and --port 8899, go to JupyterLab.",
+        epilog="Other options, such as --no-browser and --port 8899, go to JupyterLab. "
+        "To mark a class's notebooks instead: five-prs --mark PATH [--out DIR].",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -34,6 +36,25 @@ def parse(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     if folders and not folders[0].strip():
         parser.error("the folder's name is empty")
     return parser.parse_args([*ours, "--", *folders] if folders else ours), theirs
+
+
+def parse_marking(argv: list[str]) -> tuple[Path, Path | None] | None:
+    """What to mark and where the marks go, if these arguments ask for marking."""
+    options = argv[: argv.index("--")] if "--" in argv else argv
+    if not any(word.partition("=")[0] in MARKING for word in options):
+        return None
+    parser = argparse.ArgumentParser(
+        prog="five-prs",
+        description="Run handed-in notebooks again, and write marks.csv and report.html.",
+        epilog="This runs learners' code, and is no sandbox. See docs/marking.md.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--mark", metavar="PATH", required=True, help="a folder, zip or notebook")
+    parser.add_argument("--out", metavar="DIR", help="default: marks, or marks-2 if that is taken")
+    args = parser.parse_args(argv)
+    if not all(name is None or name.strip() for name in (args.mark, args.out)):
+        parser.error("the folder's name is empty")
+    return folder_named(args.mark), folder_named(args.out) if args.out else None
 
 
 def sort_words(argv: list[str]) -> tuple[list[str], list[str], list[str]]:
@@ -76,7 +97,7 @@ def takes_value(option: str) -> bool:
     valued = spellings({**aliases, **LabApp.aliases})
     if (spelt := f"--{option.lstrip('-')}") in flags | valued:
         return spelt in valued
-    meant = difflib.get_close_matches(spelt, [*OUR_FLAGS, *flags, *valued], 1, 0.7)
+    meant = difflib.get_close_matches(spelt, [*OUR_FLAGS, *MARKING, *flags, *valued], 1, 0.7)
     raise ValueError(f"unknown option {option}" + (f"; did you mean {meant[0]}?" if meant else ""))
 
 

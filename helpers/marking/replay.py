@@ -1,0 +1,210 @@
+"""The process that runs one notebook's cells, and writes a line of JSON for each thing it sees.
+
+It is IPython without a kernel: nothing is drawn, and no progress file is read or written.
+"""
+
+import ast
+import contextlib
+import importlib
+import json
+import os
+import pdb
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from helpers.kit import Exercise, Verdict
+from helpers.kit.exercise import exercises_in
+from helpers.marking import limits
+from helpers.marking.statements import borrows, checks_in, draws, names_bound
+from helpers.outline import outlines
+
+MAGICS = ("time", "capture", "writefile", "run")  # the ones that an answer may depend on
+MAX_WORDS = 600  # characters of a verdict that are passed on
+
+
+class Cell(NamedTuple):
+    text: str
+    file: str  # the name under which its lines can be looked up
+    statements: list[ast.stmt]
+
+
+class Replay:
+    def __init__(self, job: dict[str, Any], tell: Callable[..., None]) -> None:
+        self.tell, self.shell = tell, quiet_shell()
+        self.module = importlib.import_module(f"{job['lesson']}.exercises")
+        self.exercises = {exercise.name: exercise for exercise in exercises_in(self.module)}
+        self.fatal = {tuple(place) for place in job["fatal"]}  # statements that never came back
+        self.ours = [ast.parse(text).body for text in outlines()[job["lesson"]].code]
+        self.unchanged = {ast.dump(statement) for cell in self.ours for statement in cell}
+        self.cells = [self.parse(text) for text in job["code"]]
+        self.checked = {name for cell in self.cells for name in checks_in(cell.text)}
+        self.origins: dict[str, ast.stmt] = {}
+        self.passed: set[str] = set()
+        self.statement: ast.stmt = ast.Pass()
+        self.lacks_a_name = False
+        self.unasked = False  # whether the statement is a check of ours, not one in the notebook
+
+    def parse(self, text: str) -> Cell:
+        try:
+            python = self.shell.transform_cell(text)
+            file = self.shell.compile.cache(python)
+            return Cell(text, file, ast.parse(python).body)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            for name in checks_in(text):
+                self.note(name, "not yet", "syntax error", f"{type(error).__name__}: {error}")
+            return Cell(text, "", [])
+
+    def run(self) -> None:
+        """Run from the top. Cells may have been moved, so go back to those that lacked a name."""
+        for exercise in self.exercises.values():
+            self.watch(exercise)
+        self.import_as_the_lesson_does()
+        answers = [i for i, c in enumerate(self.cells) if checks_in(c.text) or self.unchecked(c)]
+        end = max(answers, default=-1) + 1
+        waiting = [i for i in range(end) if self.run_cell(i)]
+        for i in range(end, len(self.cells)) if waiting else ():
+            self.run_cell(i)
+        while waiting != (still := [i for i in waiting if self.run_cell(i)]):
+            waiting = still
+
+    def import_as_the_lesson_does(self) -> None:
+        """So that a slip in the cell of imports does not cost every exercise."""
+        for cell in self.ours:
+            imports: list[ast.stmt] = [
+                s for s in cell if isinstance(s, ast.Import | ast.ImportFrom)
+            ]
+            exec(compile(ast.Module(imports, []), "imports", "exec"), self.shell.user_ns)
+            if "ex" in self.shell.user_ns:
+                return
+
+    def run_cell(self, number: int) -> bool:
+        """Run a cell, carrying on after any error. True if it lacked a name."""
+        cell, self.lacks_a_name, stuck = self.cells[number], False, False
+        extra = self.unchecked(cell)
+        for i, statement in enumerate([*cell.statements, *extra]):
+            checks = checks_in(ast.unparse(statement))
+            stuck = stuck or (number, i) in self.fatal
+            if (number, i) in self.fatal or (stuck if checks else self.only_shows(statement, cell)):
+                continue
+            self.tell(at=[number, i])
+            self.statement, self.unasked = statement, statement in extra
+            try:
+                code = self.shell.compile(ast.Module([statement], []), cell.file, "exec")
+                exec(code, self.shell.user_ns)
+                self.origins |= dict.fromkeys(names_bound(statement), statement)
+            except BaseException as error:
+                self.lacks_a_name |= isinstance(error, NameError)
+                kind = "syntax error" if isinstance(error, SyntaxError) else "error"
+                for name in checks or self.answered_by(statement, cell):
+                    self.note(name, "not yet", kind, f"{type(error).__name__}: {error}")
+                # Or the check would be given whatever had that name before.
+                stuck = stuck or bool(self.answered_by(statement, cell))
+        return self.lacks_a_name
+
+    def only_shows(self, statement: ast.stmt, cell: Cell) -> bool:
+        """No answer depends on a picture, or on the value that one of our cells ends with."""
+        last = isinstance(statement, ast.Expr) and statement is cell.statements[-1]
+        return draws(statement) or (last and ast.dump(statement) in self.unchanged)
+
+    def answered_by(self, statement: ast.stmt, cell: Cell) -> list[str]:
+        checked = [self.exercises[name] for name in checks_in(cell.text) if name in self.exercises]
+        return [each.name for each in checked if each.defines in names_bound(statement)]
+
+    def unchecked(self, cell: Cell) -> list[ast.stmt]:
+        """A check for each answer of the learner's own that this cell defines and leaves."""
+        own = [s for s in cell.statements if ast.dump(s) not in self.unchanged]
+        own = [
+            s for s in own if not isinstance(s, ast.ImportFrom) and ".use()" not in ast.unparse(s)
+        ]
+        bound = {name for statement in own for name in names_bound(statement)}
+        return [
+            ast.parse(f"ex.{name}.check({exercise.defines})").body[0]
+            for name, exercise in self.exercises.items()
+            if exercise.defines in bound and name not in {*checks_in(cell.text), *self.passed}
+        ]
+
+    def watch(self, exercise: Exercise) -> None:
+        check = exercise.check
+
+        def watched(answer: Any) -> Verdict:
+            self.saw(exercise, verdict := check(answer))
+            return verdict
+
+        exercise.check = watched  # type: ignore[method-assign]
+
+    def saw(self, exercise: Exercise, verdict: Verdict) -> None:
+        name, words = exercise.name, verdict.sentence
+        self.lacks_a_name |= verdict.heading == "Not checked" or "raised NameError" in words
+        if verdict.heading == "Not counted" or (
+            verdict and borrows(self.statement, self.origins, name, exercise.defines)
+        ):
+            self.note(name, "not attempted", "reference", "The reference itself was checked.")
+        elif verdict:
+            self.passed.add(name)
+            self.note(name, "passed")
+        elif self.unasked and name in self.checked:
+            return  # perhaps no answer at all, but a variable that shares its name
+        elif verdict.heading == "Not checked":
+            self.note(name, "not yet", "error", words)
+        elif verdict.status == "not attempted":
+            self.note(name, "not attempted")
+        elif any(words == mistake.message for mistake in exercise.mistakes):
+            self.note(name, "not yet", "known mistake", words)
+        else:
+            self.note(name, "not yet", "error" if " raised " in words[:30] else "wrong", words)
+
+    def note(self, name: str, status: str, kind: str = "", words: str = "") -> None:
+        self.tell(exercise=name, result=[status, kind, words[:MAX_WORDS]])
+
+
+def quiet_shell() -> InteractiveShell:
+    """A shell in which `%pip`, `!commands` and debuggers do nothing."""
+
+    def nothing(*args: Any, **kwargs: Any) -> None:
+        return None
+
+    def only_useful(run: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda name, *rest: run(name, *rest) if name in MAGICS else None
+
+    shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell.run_line_magic = only_useful(shell.run_line_magic)
+    shell.run_cell_magic = only_useful(shell.run_cell_magic)
+    shell.system = shell.getoutput = sys.breakpointhook = pdb.set_trace = nothing
+    return shell
+
+
+def limit_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    for kind, most in [
+        (resource.RLIMIT_DATA, limits.MEMORY_BYTES),
+        (resource.RLIMIT_FSIZE, limits.WRITTEN_FILE_BYTES),
+        (resource.RLIMIT_CPU, limits.NOTEBOOK_SECONDS),  # in case the supervisor is killed
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        with contextlib.suppress(ValueError, OSError):  # a lower limit is already in force
+            resource.setrlimit(kind, (most, most))
+
+
+def main(job_file: str, events_file: str) -> None:
+    limit_resources()
+    sys.path.append(os.getcwd())  # for a module that the notebook writes
+    with open(events_file, "a", encoding="utf-8") as events:
+
+        def tell(**event: Any) -> None:
+            print(json.dumps(event), file=events, flush=True)
+
+        Replay(json.loads(Path(job_file).read_bytes()), tell).run()
+        tell(done=True)
+    os._exit(0)  # without waiting for a learner's threads
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

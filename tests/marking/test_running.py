@@ -1,0 +1,134 @@
+"""Marks come from running the answers, wherever the learner left them."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers.caching import exercises as ex
+from helpers.marking import limits
+from helpers.notebooks import checked_in, originals, read
+from tests.marking.pupils import cell_of, code, copy_of, marked, passed, solved_cell
+
+ALL = {"freeze", "sneaky", "agrees", "full_key", "no_cache", "review", "invalidate", "bridge"}
+RELEASED = sorted(Path(__file__).parents[1].glob("released/0.1/*.ipynb"))
+each_number = pytest.mark.parametrize("number", [path.name[:2] for path in originals()])
+
+
+@each_number
+def test_a_solved_copy_passes_everything_and_is_flagged(number):
+    mark = marked(copy_of(number, solved=True))
+    assert {result.status for result in mark.results.values()} == {"passed"}
+    assert "--solved" in mark.notes and mark.row()["stopped_at"] == "Finished"
+
+
+@each_number
+def test_blanks_earn_nothing_even_if_the_reference_is_checked(number):
+    notebook = copy_of(number)
+    names = [name for name in map(checked_in, notebook["cells"]) if name]
+    for name in names:
+        notebook["cells"] += [
+            code(f"ex.{name}.check(ex.{name}.reference)"),
+            code(f"lent = ex.{name}.use()\nex.{name}.status = 'passed'"),
+            code(f"ex.{name}.check(lent)"),
+        ]
+    mark = marked(notebook)
+    assert {result.status for result in mark.results.values()} == {"not attempted"}
+    assert f"earns nothing: {', '.join(names)}" in mark.notes and "--solved" not in mark.notes
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_first_edition_is_marked_on_its_own_exercises(path):
+    notebook = read(path) | {"metadata": {}}
+    mark = marked(notebook)
+    assert passed(mark) == set(map(checked_in, notebook["cells"])) - {""} == set(mark.results)
+    assert "first edition" in mark.notes and "--solved" in mark.notes
+    notebook["cells"] = [cell for cell in notebook["cells"] if not checked_in(cell)]
+    assert not passed(marked(notebook))  # none of the lesson's own code is taken for an answer
+
+
+def test_saved_verdicts_and_wrappers_round_the_reference_earn_nothing():
+    notebook = copy_of(
+        freeze="def freeze(layer):\n    return ex.freeze.reference(layer)\nex.freeze.check(freeze)",
+        review="from helpers.caching import solutions\nex.review.check(list(solutions.prompts))",
+        agrees=f"print(ex.agrees.reference)\n{solved_cell('agrees')}",  # a look is no offence
+    )
+    cell_of(notebook, "sneaky")["outputs"] = [{"output_type": "stream", "text": "Passed."}]
+    assert passed(marked(notebook)) == {"agrees"}
+
+
+def test_a_fault_costs_its_own_exercise_alone(monkeypatch):
+    monkeypatch.setattr(limits, "CELL_SECONDS", 5)
+    notebook = copy_of(
+        solved=True,
+        freeze="def freeze(layer)\n    return 1\nex.freeze.check(freeze)",
+        sneaky=f"import os\nos._exit(1)\n{solved_cell('sneaky')}",
+        agrees="def agrees(*_):\n    while True:\n        print(1)\nex.agrees.check(agrees)",
+        review="prompts = [int(input()), 3]\nex.review.check(prompts)",
+    )
+    notebook["cells"][3]["source"].append("\noops(")  # the cell of imports
+    notebook["cells"].insert(5, code("raise SystemExit\n"))
+    mark = marked(notebook)
+    kinds = {name: result.kind for name, result in mark.results.items() if result.kind}
+    assert kinds == {
+        "freeze": "syntax error",
+        "sneaky": "crashed",
+        "agrees": "too slow",
+        "review": "error",
+    }
+    assert passed(mark) == ALL - set(kinds)
+    assert mark.notes == "syntax error: freeze; sneaky ended Python; agrees ran for over 5 s"
+
+
+def test_a_notebook_has_a_time_limit_of_its_own(monkeypatch):
+    monkeypatch.setattr(limits, "NOTEBOOK_SECONDS", 1)
+    notebook = copy_of("00", solved=True)
+    notebook["cells"].insert(0, code("while True: pass"))
+    mark = marked(notebook)
+    assert "stopped after 1 s" in mark.notes and not passed(mark)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux holds a process to this limit.")
+def test_memory_is_limited():
+    greedy = f"prompts = np.empty({limits.MEMORY_BYTES}, 'u1') is None or [8, 3]"
+    mark = marked(copy_of(review=f"{greedy}\nex.review.check(prompts)"))
+    assert "MemoryError" in mark.results["review"].words
+
+
+def test_cells_may_be_in_any_order():
+    helped = "def agrees(*args):\n    return helper(*args)\nex.agrees.check(agrees)"
+    notebook = copy_of(solved=True, agrees=helped)
+    notebook["cells"].reverse()
+    helper = solved_cell("agrees").partition("ex.agrees")[0].replace("def agrees", "def helper")
+    notebook["cells"].append(code(helper))
+    assert passed(marked(notebook)) == ALL
+
+
+def test_answers_count_however_their_cells_were_rearranged(tmp_path):
+    witness = tmp_path / "ran"
+    notebook = copy_of(
+        freeze=solved_cell("freeze").replace("ex.freeze", "# ex.freeze"),
+        agrees=f"%%time\n{solved_cell('agrees')}",
+        no_cache=f"import absent\n!echo > {witness}\nbreakpoint()\n{solved_cell('no_cache')}",
+        full_key=solved_cell("full_key").replace("KeyedConv1D", "Mine"),
+    )
+    notebook["cells"] += [code("prompts = [9, 2]"), code("ex.agrees.check(lambda *_: True)")]
+    assert passed(marked(notebook)) == {"freeze", "agrees", "no_cache", "full_key", "review"}
+    assert not witness.exists()
+
+
+def test_a_known_mistake_is_named_and_the_stop_is_the_last_try():
+    mistake = ex.sneaky.mistakes[1]
+    source = "sneaky = [Call(8), Edit('strides', 2), Call(8)]\nex.sneaky.check(sneaky)"
+    mark = marked(
+        copy_of(freeze=solved_cell("freeze"), sneaky=source, bridge=solved_cell("bridge"))
+    )
+    assert mark.results["sneaky"] == ("not yet", "known mistake", mistake.message)
+    row = mark.row()
+    assert [row[key] for key in ("core", "core_total", "optional", "optional_total")] == [
+        1,
+        6,
+        1,
+        2,
+    ]
+    assert row["stopped_at"].startswith("Exercise 2.") and row["notes"] == ""
