@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-FOLDER = Path(__file__).parents[1] / "helpers" / "group_conv"
+FOLDER = Path(__file__).parents[1] / "helpers" / "group_conv" / "data"
 METHOD = (
     "torch.nn.functional.conv2d in PyTorch {version} on a CPU, float32, on seeded whole numbers, "
     "so results are exact. Arrays are channels first. group_strides is the stride() of the slice "

@@ -1,11 +1,13 @@
 """Lesson 2: grouped convolution, and Caffe2's operator on a small model of MIOpen."""
 
+from helpers.aliases import MOVED, forward as _forward
 from helpers.group_conv.data import photos
-from helpers.group_conv.groups import block_diagonal, fold, unroll
 from helpers.group_conv.inspection import outcome
-from helpers.group_conv.memory import MemoryFault, Pointer, TensorDescriptor, malloc
-from helpers.group_conv.miopen import MIOpen, MIOpenError
-from helpers.group_conv.ops import ConvOpAfter, ConvOpBefore, ConvOpNative, ConvOpPerImage
+from helpers.group_conv.model.after import ConvOpAfter, ConvOpNative
+from helpers.group_conv.model.before import ConvOpBefore, ConvOpPerImage
+from helpers.group_conv.model.groups import block_diagonal, fold, unroll
+from helpers.group_conv.model.memory import MemoryFault, Pointer, TensorDescriptor, malloc
+from helpers.group_conv.model.miopen import MIOpen, MIOpenError
 
 __all__ = [
     "ConvOpAfter",
@@ -24,3 +26,12 @@ __all__ = [
     "photos",
     "unroll",
 ]
+__getattr__ = _forward(__name__)
+MOVED.update(
+    {
+        "group_conv.groups": "group_conv.model.groups",
+        "group_conv.memory": "group_conv.model.memory",
+        "group_conv.miopen": "group_conv.model.miopen",
+        "group_conv.ops": "group_conv.model.base group_conv.model.before group_conv.model.after",
+    }
+)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.group_conv import (
     ConvOpAfter,
@@ -15,8 +16,9 @@ from helpers.group_conv import (
     block_diagonal,
 )
 from helpers.group_conv.inspection import sample
-from helpers.group_conv.pictures import lifetimes, wires
+from helpers.group_conv.lifetimes import lifetimes
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
+from helpers.kit.draw.shapes import LINE, colour_of, line, rect, text
 
 CHANNELS = 6
 
@@ -41,7 +43,7 @@ def wiring() -> Explorer:
         kinds = {1: "Dense", CHANNELS: f"Depthwise, with multiplier {filters // CHANNELS}"}
         span = f"outputs {moved[0]} to {moved[-1]}" if moved[1:] else f"output {moved[0]}"
         return Figure(
-            draw.column(draw.row(wires(reads, poked), matrix, gap=50), draw.legend(key)),
+            draw.column(draw.row(_wires(reads, poked), matrix, gap=50), draw.legend(key)),
             f"{kinds.get(groups, f'{groups} groups')}: {w.size} kernels, in weights of shape "
             f"({filters}, {w.shape[1]}, R, S). Changing input {poked} moves {span}.",
         )
@@ -52,6 +54,26 @@ def wiring() -> Explorer:
         filters=Slider("Filters", [6, 12], 12),
         poked=Slider("Changed input", range(CHANNELS), 2),
     )
+
+
+def _wires(reads: Array, poked: int) -> draw.Drawing:
+    """Inputs on the left and outputs on the right, joined wherever `reads[output, input]`."""
+    outputs, inputs = reads.shape
+    step, wide, right = 23, 58, 230
+    left_y = LINE + (np.arange(inputs) + 0.5) * step * outputs / inputs
+    right_y = LINE + (np.arange(outputs) + 0.5) * step
+    parts = []
+    for m, c in sorted(np.argwhere(reads).tolist(), key=lambda pair: pair[1] == poked):
+        tone, width = ("focus", 2.5) if c == poked else ("purple", 1)
+        parts.append(line([(wide, left_y[c]), (right, right_y[m])], colour_of(tone), width))
+    for c, y in enumerate(left_y):
+        parts.append(rect(0, y - 10, wide, 20, "focus" if c == poked else "blue"))
+        parts.append(text(wide / 2, y, f"in {c}"))
+    for m, y in enumerate(right_y):
+        parts.append(rect(right, y - 10, wide, 20, "focus" if reads[m, poked] else "good"))
+        parts.append(text(right + wide / 2, y, f"out {m}"))
+    body = draw.Drawing(right + wide, LINE + step * outputs, "".join(parts))
+    return draw.titled("Who reads whom", body)
 
 
 def descriptor() -> Explorer:

@@ -19,8 +19,8 @@ from helpers.group_conv import (
 )
 from helpers.group_conv.data import recorded
 from helpers.group_conv.inspection import sample
+from helpers.group_conv.lifetimes import lifetimes
 from helpers.group_conv.networks import BLOCKS
-from helpers.group_conv.pictures import lifetimes
 from helpers.kit import Figure, Shown, draw, table
 
 
@@ -94,7 +94,7 @@ def blocks(cost: Callable[..., tuple[int, int]]) -> Shown:
         weights, work = (int(sum(column)) for column in zip(*(cost(*layer) for layer in layers)))
         steps = [
             f"{layer.filters} filters of {layer.kernel}×{layer.kernel}"
-            + f" in {layer.groups} groups" * (layer.groups > 1)
+            + (f" in {layer.groups} groups" if layer.groups > 1 else "")
             for layer in layers
         ]
         rows.append((name, layers[0].channels, ", then ".join(steps), f"{weights:,}", f"{work:,}"))

@@ -5,9 +5,9 @@ import numpy as np
 from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.conv.geometry import Shape
-from helpers.group_conv.memory import MemoryFault
-from helpers.group_conv.miopen import Descriptors, MIOpenError
-from helpers.group_conv.ops import ConvOp
+from helpers.group_conv.model.base import ConvOp
+from helpers.group_conv.model.memory import MemoryFault
+from helpers.group_conv.model.miopen import Descriptors, MIOpenError
 
 DESCRIPTORS = ("input", "weights", "convolution", "output")  # in the order of `Descriptors`
 

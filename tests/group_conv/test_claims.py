@@ -5,11 +5,19 @@ import pytest
 from numpy.testing import assert_allclose
 
 from helpers.conv import conv, conv_backward
-from helpers.group_conv import ConvOpAfter, ConvOpBefore, explorers, figures, photos, solutions
-from helpers.group_conv.memory import packed
+from helpers.group_conv import (
+    ConvOpAfter,
+    ConvOpBefore,
+    exercises as ex,
+    explorers,
+    figures,
+    photos,
+    solutions,
+)
+from helpers.group_conv.exercises.shared import conv_cases
+from helpers.group_conv.model.memory import packed
 from helpers.group_conv.networks import BLOCKS
 from helpers.group_conv.review import patched_peaks, peaks
-from helpers.group_conv.trials import conv_cases, gradient_cases
 
 
 def pixel(*channels):
@@ -40,7 +48,7 @@ def test_the_references_agree_with_the_shared_convolution():
     for x, w, groups in (case.args for case in conv_cases()):
         assert_allclose(solutions.sliced(x, w, groups), conv(x, w, groups=groups))
         assert_allclose(solutions.batched(x, w, groups), conv(x, w, groups=groups))
-    for *arrays, groups in (case.args for case in gradient_cases()):
+    for *arrays, groups in (case.args for case in ex.gradients.cases()):
         expected = conv_backward(*arrays, groups=groups)
         for actual, right in zip(solutions.gradients(*arrays, groups), expected):
             assert_allclose(actual, right)

@@ -5,7 +5,7 @@ import pytest
 
 from helpers.group_conv import ConvOpAfter, ConvOpBefore, ConvOpNative, ConvOpPerImage, MIOpen
 from helpers.group_conv.data import recorded
-from helpers.group_conv.memory import packed
+from helpers.group_conv.model.memory import packed
 
 CASES = recorded()["cases"]
 

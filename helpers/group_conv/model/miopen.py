@@ -10,7 +10,7 @@ from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.conv.forward import columns, filter_rows
 from helpers.conv.geometry import Geometry, Shape, geometry
-from helpers.group_conv.memory import FLOAT, MemoryFault, Pointer, TensorDescriptor, packed
+from helpers.group_conv.model.memory import FLOAT, MemoryFault, Pointer, TensorDescriptor, packed
 
 
 class MIOpenError(RuntimeError):
@@ -97,6 +97,7 @@ class MIOpen:
         algorithm: str,
         workspace: Array,
     ) -> None:
+        """Reads x and w, and writes y, wherever the pointers and descriptors say that they lie."""
         self.calls["convolution_forward"] += 1
         _require_agreement(descs)
         if not self.has_program(algorithm, descs):

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arguments import whole
-from helpers.arrays import Array, numbers, require_room
+from helpers.arrays import Array, require_room
 from helpers.conv.forward import windows
 from helpers.conv.geometry import PerAxis, geometry, per_axis
+from helpers.group_conv.checks import with_axes
 
 
 def block_diagonal(w: ArrayLike, groups: int) -> Array:
@@ -42,11 +43,3 @@ def fold(unrolled: ArrayLike) -> Array:
     for i, j in np.ndindex(r, s):
         x[:, :, i : i + oh, j : j + ow] += unrolled[:, :, i, j].astype(dtype)
     return x
-
-
-def with_axes(name: str, value: ArrayLike, axes: str) -> Array:
-    """`value` as an array with these axes, none of them empty."""
-    array = numbers(name, value)
-    if array.ndim != len(axes.split(",")) or not array.size:
-        raise ValueError(f"{name} must have shape ({axes}), all above 0, but got {array.shape}.")
-    return array

@@ -8,6 +8,7 @@ import numpy as np
 from helpers.arguments import whole
 from helpers.arrays import Array, require_room
 from helpers.conv.geometry import Shape
+from helpers.group_conv.checks import check_buffer, checked_layout
 
 FLOAT = np.dtype(np.float32)
 
@@ -24,12 +25,8 @@ class TensorDescriptor:
     strides: Shape
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "shape", _wholes("shape", self.shape, minimum=1))
-        object.__setattr__(self, "strides", _wholes("strides", self.strides, minimum=0))
-        if len(self.strides) != len(self.shape):
-            raise ValueError(
-                f"strides must have one entry per axis of {self.shape}, but got {self.strides}."
-            )
+        shape, strides = checked_layout(self.shape, self.strides)
+        vars(self).update(shape=shape, strides=strides)  # as tuples, so that == works
 
 
 def packed(shape: Shape) -> Shape:
@@ -45,12 +42,8 @@ class Pointer:
     offset: int = 0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "offset", whole("offset", self.offset, minimum=0))
-        if not isinstance(self.array, np.ndarray) or not self.array.flags.c_contiguous:
-            raise ValueError(
-                "array must be a NumPy array in one unbroken block, but got a "
-                f"{type(self.array).__name__} that is not. np.ascontiguousarray makes one."
-            )
+        check_buffer(self.array)
+        vars(self).update(offset=whole("offset", self.offset, minimum=0))
 
     def __repr__(self) -> str:
         return f"Pointer(to element {self.offset} of {self.array.size})"
@@ -64,8 +57,10 @@ class Pointer:
                 f"{self.array.size - 1:,}."
             )
         require_room("The tensor's addresses", desc.shape, np.int64)
-        steps = [np.arange(n, dtype=np.int64) * step for n, step in zip(desc.shape, desc.strides)]
-        return np.asarray(self.offset + sum(np.ix_(*steps)))
+        addresses = np.array(self.offset, np.int64)
+        for size, stride in zip(desc.shape, desc.strides):  # each turn adds an axis
+            addresses = addresses[..., None] + np.arange(size, dtype=np.int64) * stride
+        return addresses
 
     def read(self, desc: TensorDescriptor) -> Array:
         return self.array.ravel()[self.addresses(desc)]
@@ -79,9 +74,3 @@ def malloc(nbytes: int) -> Array:
     count = -(-whole("nbytes", nbytes, minimum=0) // FLOAT.itemsize)
     require_room("The buffer", (count,), FLOAT)
     return np.full(count, np.nan, FLOAT)
-
-
-def _wholes(name: str, values: Shape, minimum: int) -> Shape:
-    if not isinstance(values, tuple | list | np.ndarray):
-        raise ValueError(f"{name} must be a tuple with one number per axis, but got {values!r}.")
-    return tuple(whole(f"Each entry of {name}", value, minimum) for value in values)

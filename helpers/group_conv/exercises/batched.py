@@ -1,0 +1,84 @@
+"""A grouped convolution as one matrix product."""
+
+from helpers.arrays import Array
+from helpers.conv import conv
+from helpers.group_conv import solutions, unroll
+from helpers.group_conv.exercises.shared import conv_cases, dealt, without_conv
+from helpers.kit import Call, Exercise, Mistake, Scenario
+
+
+def cases() -> list[Call | Scenario]:
+    return [*conv_cases(), without_conv(1, "they come from `conv`. Multiply `windows` yourself.")]
+
+
+def product(x: Array, w: Array, groups: int) -> Array:
+    """The right product, of shape (N, G, M/G, OH * OW)."""
+    return conv(x, w, groups=groups).reshape(len(x), groups, len(w) // groups, -1)
+
+
+def shaped(y: Array, x: Array, w: Array) -> Array:
+    return y.reshape(len(x), len(w), x.shape[2] - w.shape[2] + 1, -1)
+
+
+def groups_first(x: Array, w: Array, groups: int) -> Array:
+    columns = unroll(x, w.shape[2:]).reshape(groups, len(x), w[0].size, -1)
+    return shaped(w.reshape(groups, 1, -1, w[0].size) @ columns, x, w)
+
+
+def reshape_for_transpose(x: Array, w: Array, groups: int) -> Array:
+    columns = unroll(x, w.shape[2:]).reshape(len(x), groups, -1, w[0].size).mT
+    return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
+
+
+def all_channels(x: Array, w: Array, groups: int) -> Array:
+    windows = unroll(x, w.shape[2:])
+    columns = windows.reshape(len(x), groups, groups * w[0].size, windows[0, 0, 0, 0].size)
+    return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
+
+
+MISTAKES = [
+    Mistake(
+        all_channels,
+        "A reshape asks for the wrong number of values. Once G is an axis of its own, a column "
+        "holds one group's channels: C/G * R * S values.",
+    ),
+    Mistake(
+        lambda x, w, groups: product(x, w, groups).reshape(
+            unroll(x, w.shape[2:])[:, :, 0, 0].shape
+        ),
+        "The output has one channel for each filter. That is M, or `len(w)`, which need not be C.",
+    ),
+    Mistake(product, "The product is right. Now reshape it to (N, M, OH, OW)."),
+    Mistake(
+        groups_first,
+        "Your reshape puts the groups before the images. `reshape` moves no values, and in "
+        "memory the image comes first: (N, G, ...).",
+    ),
+    Mistake(
+        reshape_for_transpose,
+        "You cut the unrolled windows into (OH * OW, C/G * R * S). They lie the other way round "
+        "in memory, and `reshape` does not transpose.",
+    ),
+    Mistake(
+        lambda x, w, groups: conv(x, w[dealt(len(w), groups)], groups=groups),
+        "The filters are dealt out to the groups in turn. A group's filters are neighbours, so "
+        "the group axis comes first: (G, M/G, ...).",
+    ),
+]
+
+
+batched = Exercise(
+    name="batched",
+    title="One batched product",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "You need no transpose. In both arrays the values are already in the right order, so "
+        "three calls of `reshape` and one `@` will do.",
+        "Make `w` into (G, M/G, C/G * R * S) and `windows` into (N, G, C/G * R * S, OH * OW). "
+        "Their product is (N, G, M/G, OH * OW), which is the output in another shape.",
+    ],
+    why="A group's channels are neighbours in memory, so a reshape splits C into (G, C/G) without "
+    "moving anything. The loop over groups has become an axis.",
+)

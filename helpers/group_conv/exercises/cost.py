@@ -1,0 +1,58 @@
+"""Count a layer's weights and multiply-adds."""
+
+from collections.abc import Callable
+from typing import Any
+
+from helpers.group_conv import (
+    solutions,
+)
+from helpers.kit import Call, Exercise, Mistake
+
+
+def cases() -> list[Call]:
+    return [Call(2, 3, 1, 1, 1), Call(4, 6, 1, 2, 1), Call(4, 6, 3, 2, 5), Call(12, 24, 5, 12, 7)]
+
+
+def costing(weights: Callable[..., float], uses: Callable[[int], int]) -> Callable[..., Any]:
+    def cost(c: int, m: int, kernel: int, groups: int, size: int) -> tuple[float, float]:
+        return weights(c, m, kernel, groups), weights(c, m, kernel, groups) * uses(size)
+
+    return cost
+
+
+MISTAKES = [
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k * k, lambda size: size**2),
+        "That is the cost of a dense layer. A filter reads only its own group's channels.",
+    ),
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k * k / g**2, lambda size: size**2),
+        "That is the cost of one group, with C/G channels and M/G filters. There are G of them.",
+    ),
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k / g, lambda size: size**2),
+        "The kernel is a square: it has `kernel * kernel` weights.",
+    ),
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k * k / g, lambda size: size),
+        "The weights are right. The output is a square, so each is used `size * size` times.",
+    ),
+    Mistake(
+        lambda c, m, k, g, size: solutions.cost(c, m, k, g, size - k + 1),
+        "The weights are right. `size` is already the output's size, so take nothing off it.",
+    ),
+]
+
+
+cost = Exercise(
+    name="cost",
+    title="Count the cost",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "The weights have shape (M, C/G, R, S). Multiply those four.",
+        "Each weight is used once at each position of the output, and there are `size * size`.",
+    ],
+    why="Both counts fall by a factor of G. The input and the output stay as large as they were.",
+)

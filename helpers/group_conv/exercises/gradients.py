@@ -1,0 +1,70 @@
+"""The way back through a grouped convolution."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from helpers.arrays import Array
+from helpers.conv import conv, conv_backward
+from helpers.group_conv import solutions
+from helpers.group_conv.exercises.shared import grouped_problems
+from helpers.group_conv.inspection import sample
+from helpers.kit import Call, Exercise, Mistake
+
+
+def cases() -> Iterator[Call]:
+    for x, w, groups in grouped_problems():
+        yield Call(sample(conv(x, w, groups=groups).shape), x, w, groups)
+
+
+def gradients_but(which: int, change: Callable[..., Array]) -> Callable[..., Any]:
+    def gradients(dy: Array, x: Array, w: Array, groups: int) -> list[Array]:
+        found = list(conv_backward(dy, x, w, groups=groups))
+        found[which] = change(found[which], dy, x, w, groups)
+        return found
+
+    return gradients
+
+
+MISTAKES = [
+    Mistake(
+        lambda dy, x, w, groups: [solutions.gradients(dy, x, w, groups)[i] for i in (1, 0, 2)],
+        "The values are right, but the order is (dx, dw, db).",
+    ),
+    Mistake(
+        gradients_but(1, lambda dw, dy, *_: dw / len(dy)),
+        "`dw` is averaged over the images. Every image uses the same weights, so add them up.",
+    ),
+    Mistake(
+        gradients_but(1, lambda _, dy, x, w, g: solutions.gradients(dy[:1], x[:1], w, g)[1]),
+        "`dw` comes from the first image alone. Add up the shares of all the images.",
+    ),
+    Mistake(
+        gradients_but(2, lambda _, dy, *__: dy.sum(axis=(2, 3))),
+        "`db` has a row for each image. One bias serves them all, so sum over axis 0 too.",
+    ),
+    Mistake(
+        gradients_but(
+            0, lambda _, dy, x, w, g: solutions.gradients(dy, x, np.flip(w, (2, 3)), g)[0]
+        ),
+        "`dx` uses flipped kernels. `fold` already sends each share back to where it came from.",
+    ),
+]
+
+
+gradients = Exercise(
+    name="gradients",
+    title="The gradients",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "Make `rows` and `columns` as in Exercise 2, and reshape `dy` to the shape of their "
+        "product, (N, G, M/G, OH * OW).",
+        "The gradient of the rows comes out once per image, so sum it over axis 0. The gradient "
+        "of the columns is reshaped to `windows.shape`, and then goes to `fold`.",
+    ],
+    why="Forward, a value is used in many places. Backward, it collects from all of them: a "
+    "pixel from its windows, and a weight from every position of every image.",
+)

@@ -1,0 +1,116 @@
+"""Renew the padding."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from helpers.arrays import Array
+from helpers.group_conv import ConvOpAfter, solutions
+from helpers.group_conv.exercises.shared import Shapes, last_rebuilds, listed, results
+from helpers.group_conv.inspection import sample
+from helpers.kit import Exercise, Mistake, Scenario, Seen
+
+
+def cases() -> Iterator[Scenario]:
+    def run(cls: Any, calls: Sequence[Shapes]) -> Seen:
+        return results(cls(2, stride=3, pad="same"), calls)
+
+    # Sizes 7 and 9 give equally many outputs, so these calls need no new search.
+    for sizes in [[(7, 7)], [(7, 7), (7, 9)], [(9, 9), (7, 9)], [(7, 9), (9, 7), (7, 9)]]:
+        calls: Sequence[Shapes] = [((1, 2, *size), (2, 1, 5, 5)) for size in sizes]
+        label = f"group=2, stride=3, pad='same'\n{listed(calls)}"
+        yield Scenario(label, partial(run, calls=calls))
+    a, b = ((1, 2, 7, 7), (2, 1, 5, 5)), ((1, 2, 9, 9), (2, 1, 5, 5))
+    for calls in ([a, a], [a, b, b]):
+        yield Scenario(listed(calls), partial(last_rebuilds, calls=calls))
+
+    def follows_weights(cls: Any) -> str:
+        op = cls(2, pad="same")
+        for kernel in (3, 5):
+            op.set_up(sample((1, 2, 7, 7)), sample((2, 1, kernel, kernel)))
+        return f"padding {op.conv_desc.pads}, weights {op.w_desc.shape}"
+
+    label = "pad='same': what the descriptors say after a 3×3 kernel and then a 5×5"
+    yield Scenario(label, follows_weights)
+
+
+class PadsEveryCall(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        self.describe_convolution(x, w)
+        super().set_up(x, w)
+
+
+class PadsLast(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        changed = x.shape != self.input_dims
+        super().set_up(x, w)
+        if changed:
+            self.describe_convolution(x, w)
+
+
+class StoresTooEarly(solutions.PadsAgain):
+    def set_up(self, x: Array, w: Array) -> None:
+        self.input_dims = x.shape
+        super().set_up(x, w)
+
+
+class IgnoresWeights(solutions.PadsAgain):
+    def set_up(self, x: Array, w: Array) -> None:
+        if x.shape != self.input_dims:
+            super().set_up(x, w)
+
+
+def follows_only(axis: int) -> type:
+    class Wrong(ConvOpAfter):
+        def set_up(self, x: Array, w: Array) -> None:
+            if self.input_dims is None or x.shape[axis] != self.input_dims[axis]:
+                self.describe_convolution(x, w)
+            super().set_up(x, w)
+
+    return Wrong
+
+
+MISTAKES = [
+    Mistake(follows_only(2), "A new width leaves the padding stale. Compare all of `x.shape`."),
+    Mistake(follows_only(3), "A new height leaves the padding stale. Compare all of `x.shape`."),
+    Mistake(
+        StoresTooEarly,
+        "The input is never described. If you store `self.input_dims` yourself, "
+        "`super().set_up` thinks that nothing has changed. Leave the storing to it.",
+    ),
+    Mistake(
+        IgnoresWeights,
+        "New weight shapes go unnoticed. Call `super().set_up` every time, outside your `if`.",
+    ),
+    Mistake(
+        ConvOpAfter,
+        "The padding is still the first input's. If you compare shapes after `super().set_up`, "
+        "it is too late: that has already stored the new shape.",
+    ),
+    Mistake(
+        PadsEveryCall,
+        "The results are right, but the convolution descriptor is rebuilt at every call. Leave "
+        "it alone when the shapes are unchanged.",
+    ),
+    Mistake(
+        PadsLast,
+        "The new padding comes too late: the output descriptor was worked out from the old one. "
+        "Describe the convolution first.",
+    ),
+]
+
+
+pads = Exercise(
+    name="pads",
+    title="Pad again",
+    solutions=solutions,
+    defines="PadsAgain",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "`self.describe_convolution(x, w)` works out the padding for this `x`. When should it run?",
+        "Compare `x.shape` with `self.input_dims` before you call `super().set_up(x, w)`, which "
+        "stores the new shape and describes the output.",
+    ],
+    why="The convolution descriptor is made from both shapes, so it has to follow both.",
+)

@@ -1,0 +1,69 @@
+"""Expose a patch that guesses the strides."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from helpers.group_conv import (
+    solutions,
+)
+from helpers.group_conv.review import patched_peaks, peaks
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+
+def cases() -> Iterator[Scenario]:
+    def run(clip: Any) -> Seen:
+        if not isinstance(clip, np.ndarray) or clip.dtype.kind not in "iuf":
+            raise NotYet("`clip` should be a NumPy array of numbers. A list has no strides.")
+        if clip.ndim != 2 or not 0 < clip.size <= 10**6 or not np.isfinite(clip).all():
+            raise NotYet("`clip` should be small, finite and of shape (frames, channels).")
+        old, new = peaks(clip), patched_peaks(clip)
+        if old != new:
+            finding = "a wrong peak"
+        elif 1 in clip.shape:
+            finding = "a single row or column"
+        elif clip.strides[0] > clip.strides[1]:
+            finding = "a clip stored frame by frame"
+        else:
+            finding = "the right peaks, by luck"
+        memory = clip.ravel(order="K")[:12].tolist()
+        return Seen(finding, f"memory: {memory}\nold code: {old[:12]}\npatch:    {new[:12]}")
+
+    yield Scenario("", run)
+
+
+MISTAKES = [
+    Mistake(
+        np.array([[1, 8], [2, 9]]),
+        "That clip lies in memory frame by frame, as the patch assumes. How could an array of "
+        "this shape come to lie channel by channel?",
+    ),
+    Mistake(
+        np.array([[1, 2, 3]]).T,
+        "With one channel or one frame, both orders in memory are the same. That is how a batch "
+        "of one hid the fault in the loop.",
+    ),
+    Mistake(
+        np.ones((2, 3)).T,
+        "The patch does read the wrong samples of that clip, but their peaks happen to be the "
+        "same. Make one channel much louder than the other.",
+    ),
+]
+
+
+review = Exercise(
+    name="review",
+    title="Expose the patch",
+    solutions=solutions,
+    defines="clip",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "`samples[c::channels]` is a descriptor in disguise. What strides does it assume?",
+        "Some audio libraries hand you (channels, frames). Make such an array, with a quiet "
+        "channel and a loud one, and turn it round with `.T`.",
+    ],
+    why="That clip lies in memory channel by channel, as any transposed one does. The patch took "
+    "the memory and the shape, and guessed the strides, as the old loop did.",
+)

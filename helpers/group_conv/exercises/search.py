@@ -1,0 +1,147 @@
+"""Renew the algorithm and the workspace."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from helpers.group_conv import (
+    ConvOpAfter,
+    MIOpen,
+    malloc,
+    solutions,
+)
+from helpers.group_conv.exercises.shared import Shapes, listed, results
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+
+def cases() -> Iterator[Scenario]:
+    w = (4, 2, 3, 3)
+    small, large, fewer = ((2, 4, 4, 4), w), ((2, 4, 8, 8), w), ((1, 4, 4, 4), w)
+    pointwise = ((2, 4, 4, 4), (4, 2, 1, 1))
+
+    def run(cls: Any, calls: Sequence[Shapes], fastest: str) -> Seen:
+        op = cls(2, pad=1, miopen=MIOpen(fastest))
+        seen = results(op, calls)
+        if set(seen.value) == {"right"} and op.algorithm != fastest:
+            raise NotYet(
+                "The results are right, but the search's winner is not the one in use. "
+                "Store what `find_algorithm` returns in `self.algorithm`."
+            )
+        return seen
+
+    def new_winner(cls: Any) -> str:
+        op = cls(2, pad=1, miopen=MIOpen("gemm"))
+        results(op, [small])
+        op.miopen.fastest = "direct"
+        results(op, [large])
+        return f"{op.algorithm} is in use"
+
+    def thrift(cls: Any) -> str:
+        op = cls(2, pad=1)
+        results(op, [small])
+        needed = op.miopen.get_workspace_size(op.descriptors)
+        if getattr(op.workspace, "nbytes", 0) > 4 * needed:
+            raise NotYet(
+                "A very large workspace only puts the fault off, and wastes memory in every "
+                "layer. Ask `get_workspace_size` how much these shapes need."
+            )
+        return "a workspace of about the size needed"
+
+    for fastest, calls in [
+        ("gemm", [small]),
+        ("gemm", [small, large]),
+        ("gemm", [large, small]),
+        ("direct", [small, fewer]),
+        ("gemm", [pointwise, small, fewer, large, small]),
+    ]:
+        label = f"group=2, pad=1, and {fastest} is fastest\n{listed(calls)}"
+        yield Scenario(label, partial(run, calls=calls, fastest=fastest))
+    label = f"group=2, pad=0, where a 1×1 kernel needs no workspace\n{listed([pointwise])}"
+    yield Scenario(label, lambda cls: results(cls(2), [pointwise]))
+    yield Scenario(f"gemm is fastest at first, then direct\n{listed([small, large])}", new_winner)
+    yield Scenario(listed([small]), thrift)
+
+
+class ClearsFlag(ConvOpAfter):
+    def search(self) -> None:
+        self.best_algo_found = False
+        super().search()
+
+
+class OnlyAllocates(ConvOpAfter):
+    def search(self) -> None:
+        self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
+        super().search()
+
+
+class AllocatesLast(ConvOpAfter):
+    def search(self) -> None:
+        self.algorithm = self.miopen.find_algorithm(self.descriptors, self.workspace)
+        self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
+
+
+class OnlyWhenLarger(ConvOpAfter):
+    def search(self) -> None:
+        size = self.miopen.get_workspace_size(self.descriptors)
+        if self.workspace is None or size > self.workspace.nbytes:
+            self.workspace = malloc(size)
+            self.algorithm = self.miopen.find_algorithm(self.descriptors, self.workspace)
+
+
+class NeverFinds(ConvOpAfter):
+    def search(self) -> None:
+        self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
+
+
+class OnlyWithWorkspace(solutions.SearchesAgain):
+    def search(self) -> None:
+        if self.miopen.get_workspace_size(self.descriptors) > 0:
+            super().search()
+
+
+class KeepsFirstWinner(solutions.SearchesAgain):
+    def search(self) -> None:
+        first = self.algorithm
+        super().search()
+        self.algorithm = first or self.algorithm
+
+
+MISTAKES = [
+    Mistake(KeepsFirstWinner, "You search again, but keep the first winner. Store the new one."),
+    Mistake(NeverFinds, "No program is ever built. That is the work of `find_algorithm`."),
+    Mistake(
+        OnlyWithWorkspace,
+        "When no workspace is needed, you skip `find_algorithm` too. A program is still needed.",
+    ),
+    Mistake(ClearsFlag, "The search runs again, but in the first shape's workspace."),
+    Mistake(
+        OnlyAllocates,
+        "The search does not run again, so no program is built for the new shape, whatever the "
+        "size of the workspace.",
+    ),
+    Mistake(
+        AllocatesLast,
+        "The search tries GEMM, so it needs a workspace of the full size. Allocate that first.",
+    ),
+    Mistake(
+        OnlyWhenLarger,
+        "You search only when the workspace grows. A smaller input fits in the workspace, but it "
+        "needs a program of its own too.",
+    ),
+]
+
+
+search = Exercise(
+    name="search",
+    title="Search again",
+    solutions=solutions,
+    defines="SearchesAgain",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "The old `search` has two guards that mean 'only the first time'. Find the second.",
+        "Ask for the size, `malloc` that many bytes as `self.workspace`, and then set "
+        "`self.algorithm` from `find_algorithm`. You need no `if` at all.",
+    ],
+    why="The algorithm and the workspace both come from the shapes, so both are renewed with them.",
+)

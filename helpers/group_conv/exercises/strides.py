@@ -1,0 +1,87 @@
+"""Describe one group truthfully."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from helpers.conv.geometry import Shape
+from helpers.group_conv import ConvOpBefore, TensorDescriptor, solutions
+from helpers.group_conv.exercises.shared import four_numbers
+from helpers.group_conv.model.memory import packed
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    def described(cls: Any, shape: Shape, group: int) -> list[Shape]:
+        desc = cls(group).describe_group(shape)
+        if not isinstance(desc, TensorDescriptor):
+            raise NotYet(
+                "`describe_group` should return the descriptor that "
+                "`self.miopen.set_tensor_descriptor(shape, strides)` gives."
+            )
+        return [desc.shape, desc.strides]
+
+    for shape, group in [((2, 4, 2, 3), 2), ((4, 6, 7, 5), 3)]:
+        label = f"group={group}: the shape and the strides of describe_group({shape})"
+        yield Scenario(label, partial(described, shape=shape, group=group))
+    yield Scenario(
+        "group=2, x = [[1, 2], [3, 4]], w = [10, 100]", lambda cls: cls(2)(*four_numbers()).ravel()
+    )
+
+
+def with_strides(strides: Callable[..., Shape], divides: bool = True) -> type:
+    class Wrong(ConvOpBefore):
+        def describe_group(self, shape: Shape) -> TensorDescriptor:
+            n, c, h, w = shape
+            part = (n, c // self.group if divides else c, h, w)
+            return TensorDescriptor(part, strides(c, h, w, self.group))
+
+    return Wrong
+
+
+MISTAKES = [
+    Mistake(
+        ConvOpBefore,
+        "Those are the packed strides of one group, which is the fault itself. To reach the next "
+        "image you must step over the other groups' channels as well.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: (c * h * w, g * h * w, w, 1)),
+        "The images are the right distance apart, but the channels are not. Within a group they "
+        "are neighbours, one plane of H * W apart.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: packed((1, c, h, w)), divides=False),
+        "The strides are right, but the shape takes in every channel. One call sees one group.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: (g * h * w, h * w, w, 1)),
+        "You step over one channel per group to reach the next image. An image has all C channels.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: (c * h * w, h * w, h, 1)),
+        "To go down one row, step over a whole row, and a row has W elements.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: tuple(4 * step for step in packed((1, c, h, w)))),
+        "Those strides are in bytes, as NumPy gives them. A descriptor counts elements.",
+    ),
+]
+
+
+strides = Exercise(
+    name="strides",
+    title="Repair the descriptor",
+    solutions=solutions,
+    defines="Repaired",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "Work from the last axis. How many elements lie between one column and the next? One row "
+        "and the next? One channel? One image?",
+        "Looking at fewer channels moves nothing in memory. The shape has `c // self.group` in "
+        "it, but the strides are those of the whole tensor, with all `c` channels.",
+    ],
+    why="A slice has a shape of its own, but the strides of the tensor that it was cut from. "
+    "NumPy does this for you each time you write `x[:, 2:4]`.",
+)
