@@ -1,4 +1,4 @@
-"""Remake lesson 2's photographs and recording: `python -m tools.make_group_conv_data`.
+"""Remake lesson 2's photographs and recordings: `python -m tools.make_group_conv_data`.
 
 Needs scikit-image and PyTorch.
 """
@@ -60,6 +60,28 @@ def library_calls(groups: int) -> dict[str, int]:
     return calls
 
 
+def channels_last() -> dict[str, Any]:
+    import torch
+
+    tensor = torch.arange(24.0).reshape(1, 3, 2, 4).to(memory_format=torch.channels_last)
+    return {
+        "method": "torch.arange(24.0).reshape(1, 3, 2, 4).to(memory_format=torch.channels_last) "
+        "on a CPU. storage is its memory, in order; stride and storage_offset count elements.",
+        "version": ".".join(torch.__version__.split(".")[:2]),
+        "dtype": str(tensor.dtype).removeprefix("torch."),
+        "element_size": tensor.element_size(),
+        "shape": list(tensor.shape),
+        "stride": list(tensor.stride()),
+        "storage_offset": tensor.storage_offset(),
+        "storage": tensor.as_strided((tensor.numel(),), (1,)).tolist(),
+    }
+
+
+def save(name: str, recording: dict[str, Any]) -> None:
+    text = json.dumps(recording, separators=(",", ":")).replace('{"settings"', '\n{"settings"')
+    (FOLDER / f"{name}.json").write_text(text + "\n", encoding="utf-8", newline="\n")
+
+
 def main() -> None:
     import torch
 
@@ -69,8 +91,8 @@ def main() -> None:
         "library_calls": [library_calls(groups) for groups in (1, 4, 32)],
         "cases": cases(),
     }
-    text = json.dumps(recording, separators=(",", ":")).replace('{"settings"', '\n{"settings"')
-    (FOLDER / "recorded.json").write_text(text + "\n", encoding="utf-8", newline="\n")
+    save("recorded", recording)
+    save("channels_last", channels_last())
 
 
 if __name__ == "__main__":

@@ -148,11 +148,11 @@ def memory(version: Any = ConvOpBefore) -> Explorer:
         table = draw.grid(
             rows, rows=[*names, "y at the end", "y should be"], tone=tone, min_width=48
         )
-        unwritten = int(np.isnan(y).sum())
+        unwritten, outputs = int(np.isnan(y).sum()), "output" if size == 1 else "outputs"
         return Figure(
             draw.column(table, draw.legend(key)),
             f"With weights {w.ravel().tolist()}, each call reads x directly above where it "
-            f"writes. Of {size} outputs: {(y == right).sum()} right, "
+            f"writes. Of {size} {outputs}: {(y == right).sum()} right, "
             f"{(y != right).sum() - unwritten} wrong, {unwritten} never written.",
         )
 

@@ -19,9 +19,11 @@ from helpers.group_conv import (
 )
 from helpers.group_conv.data import recorded
 from helpers.group_conv.inspection import sample
+from helpers.group_conv.layout import layout as layout
 from helpers.group_conv.lifetimes import lifetimes
 from helpers.group_conv.networks import BLOCKS
 from helpers.kit import Figure, Shown, draw, table
+from helpers.kit.draw.shapes import SMALL, rect, text
 
 
 def _photo(image: Array, title: str = "", zoom: float = 1.8) -> draw.Drawing:
@@ -36,6 +38,14 @@ def batches(named: Mapping[str, Sequence[Array] | Array]) -> Figure:
         blank = np.isnan(images).all(axis=(2, 3))
         counts.append(f"{name}: {blank.size - blank.sum()} of {blank.size} channels have values.")
     return Figure(draw.row(*panels), " ".join(counts))
+
+
+def readings(named: Mapping[str, Array]) -> Figure:
+    """Colour images that were read through one pointer, with different strides."""
+    return Figure(
+        draw.row(*(_photo(image, name, 3) for name, image in named.items())),
+        "The same memory, the same pointer and the same shape. Only the strides differ.",
+    )
 
 
 def channels(photo: Array, y: Array) -> Figure:
@@ -101,9 +111,13 @@ def blocks(cost: Callable[..., tuple[int, int]]) -> Shown:
     return table(["Block", "Channels in", "Layers", "Weights", "Multiply-adds"], rows)
 
 
+def _layer_name(groups: int) -> str:
+    return f"{groups} groups" if groups > 1 else "dense"
+
+
 def timings(by_groups: Mapping[int, float], unrolling: float | None = None) -> Figure:
     """Measured milliseconds for a dense layer and for grouped ones."""
-    bars = {f"{g} groups" if g > 1 else "dense": ms for g, ms in by_groups.items()}
+    bars = {_layer_name(g): ms for g, ms in by_groups.items()}
     tones = dict.fromkeys(bars, "blue")
     dense, eight = by_groups[1], by_groups[8]
     if not min(dense, eight):
@@ -112,11 +126,32 @@ def timings(by_groups: Mapping[int, float], unrolling: float | None = None) -> F
         caption = "Over 8 times faster, which is unusual. If the machine was busy, measure again."
     elif unrolling is None:
         caption = f"On this CPU, 8 groups ran at {dense / eight:.1f} times the dense layer's speed."
+        if dense >= 6 * eight:
+            caption += " That is more than most machines gain: matrix products are slow here."
+    elif unrolling > eight:  # a part cannot outlast the whole
+        caption = "The machine was busier when unrolling was timed. Run the cell above, then this."
     else:
         bars["unroll alone"], tones["unroll alone"] = unrolling, "focus"
         caption = f"On this CPU, unrolling alone takes {unrolling / eight:.0%} as long as 8 groups."
     limit = (dense / 8, "an eighth of dense")
     return Figure(draw.bars(bars, "Time for one call", unit="ms", tone=tones, limit=limit), caption)
+
+
+def steps(by_groups: Mapping[int, tuple[float, float]]) -> Figure:
+    """Measured milliseconds of (unrolling, multiplying), as the two parts of each call's bar."""
+    longest, body = max(map(sum, by_groups.values())) or 1, ""
+    for i, (groups, (unrolling, product)) in enumerate(by_groups.items()):
+        y, first, second = 26 * i, 340 * unrolling / longest, 340 * product / longest
+        body += text(76, y + 13, _layer_name(groups), "end")
+        body += rect(84, y + 3, first, 20, "focus") + rect(84 + first, y + 3, second, 20, "blue")
+        body += text(92 + first + second, y + 13, f"{unrolling:.2f} + {product:.2f} ms", "start")
+    chart = draw.titled("Where one call's time goes", draw.Drawing(570, 26 * len(by_groups), body))
+    caption = "The clock here is too coarse to compare these."
+    if all(map(all, by_groups.values())):
+        shares = [f"{t[0] / sum(t):.0%} ({_layer_name(g)})" for g, t in by_groups.items()]
+        caption = f"On this CPU, unrolling's share of the call is {', then '.join(shares)}."
+    key = draw.legend({"focus": "unrolling", "blue": "the product"})
+    return Figure(draw.column(chart, key, gap=6), caption)
 
 
 def calls(counts: Mapping[str, int]) -> Figure:
@@ -184,6 +219,33 @@ def stress(versions: Mapping[str, Any]) -> Shown:
         right, wrong = seen["right"], seen["wrong values"]
         rows.append((name, right, wrong, len(inputs) - right - wrong))
     return table(["Operator", "Right", "Wrong, with no error", "Error"], rows)
+
+
+def real_diff() -> Figure:
+    """The pull request's one file, to scale, on each side of the commit."""
+    # The first and last line of each run, and then the last line of the file.
+    files = {"before": (213, 468, 486, 863, 886), "after": (212, 370, 389, 619, 642)}
+    strips = []
+    for name, (forward, forward_end, gradient, gradient_end, lines) in files.items():
+        parts = [
+            ("classes", 1, forward - 1, "purple"),
+            ("forward run", forward, forward_end, "focus"),
+            ("", forward_end + 1, gradient - 1, "empty"),
+            ("gradient run", gradient, gradient_end, "blue"),
+            ("", gradient_end + 1, lines, "empty"),
+        ]
+        body = ""
+        for label, first, last, tone in parts:
+            x, width = 0.85 * (first - 1), 0.85 * (last - first + 1)
+            body += rect(x + 1, 0, width - 2, 44, tone) + text(x + width / 2, 14, label)
+            body += text(x + width / 2, 31, f"lines {first} to {last}" if label else "", size=SMALL)
+        strips.append(draw.titled(f"{name}: {lines} lines", draw.Drawing(0.85 * lines, 44, body)))
+    key = {"focus": "read", "blue": "skim", "purple": "only the constructors", "empty": "skip"}
+    return Figure(
+        draw.column(*strips, draw.legend(key)),
+        "The diff adds 156 lines to `caffe2/operators/hip/conv_op_miopen.cc`, and removes 400. "
+        "Each run had a branch for groups and another for one group, and now has one path.",
+    )
 
 
 def against_pytorch(repaired: Any) -> Shown:

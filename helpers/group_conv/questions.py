@@ -50,7 +50,7 @@ why_not = Question(
         "It multiplies by the zeros outside the blocks": "Those zeros exist only in "
         "`block_diagonal`. `batched` never sees them.",
         "Some of the work does not depend on the groups": "Which line never mentions `groups`? "
-        "The next cell times it alone.",
+        "The next cell times it apart from the product.",
     },
     answer="Some of the work does not depend on the groups",
 )
@@ -97,6 +97,20 @@ training = Question(
     answer="Nothing is rebuilt, and the output is right",
 )
 
+old_gradient = Question(
+    "The old gradient operator had a loop over groups too, with the same offsets as the "
+    "forward one. Read its constructor, at stop 5. What did a grouped layer get from it?",
+    {
+        "Wrong gradients, for a batch of two or more": "That is what the forward loop did, but a "
+        "loop has to run to do harm. What does the constructor require of the group count?",
+        "Right gradients, since it went image by image": "The constructor settles the matter "
+        "before any image arrives. What does it require of the group count?",
+        "Nothing: the operator refused the layer": "The constructor insisted on one group, so the "
+        "grouped branch was dead code. The pull request removes both.",
+    },
+    answer="Nothing: the operator refused the layer",
+)
+
 flag = Question(
     "The obvious repair is to set `best_algo_found = False` before each `search`. What does the "
     "16×16 image get then?",
@@ -118,8 +132,8 @@ still_stale = Question(
         "The convolution descriptor": "It holds the padding, which now depends on the image. Yet "
         "it is rebuilt only for new weight shapes.",
         "The workspace": "Your `search` renews that whenever a shape changes.",
-        "None of them": "Go back to the table in Exercise 5. For each row, ask what its values "
-        "are made from.",
+        "None of them": "Go back to the table of the last-shape check. For each row, ask what "
+        "its values are made from.",
     },
     answer="The convolution descriptor",
 )

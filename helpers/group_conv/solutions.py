@@ -1,9 +1,12 @@
 """The reference answers of lesson 2."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from helpers.arrays import Array
 from helpers.conv import conv
+from helpers.conv.geometry import Shape
 from helpers.group_conv import (
     ConvOpAfter,
     ConvOpBefore,
@@ -13,6 +16,8 @@ from helpers.group_conv import (
     malloc,
     unroll,
 )
+
+Picks = Sequence[int | range]
 
 
 def sliced(x: Array, w: Array, groups: int) -> Array:
@@ -31,6 +36,18 @@ def batched(x: Array, w: Array, groups: int) -> Array:
 def cost(channels: int, filters: int, kernel: int, groups: int, size: int) -> tuple[int, int]:
     weights = filters * (channels // groups) * kernel * kernel
     return weights, weights * size * size
+
+
+def view(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+    new_shape, new_strides = [], []
+    for pick, stride in zip(picks, strides):
+        if isinstance(pick, range):
+            offset += pick.start * stride
+            new_shape.append(len(pick))
+            new_strides.append(pick.step * stride)
+        else:
+            offset += pick * stride
+    return offset, tuple(new_shape), tuple(new_strides)
 
 
 class Repaired(ConvOpBefore):

@@ -1,4 +1,4 @@
-"""Other right answers to lesson 2's exercises, for the shared tests."""
+"""Other right answers, and nearly right ones, to lesson 2's exercises."""
 
 import numpy as np
 
@@ -8,9 +8,12 @@ from helpers.group_conv import (
     ConvOpBefore,
     ConvOpNative,
     TensorDescriptor,
+    block_diagonal,
     malloc,
+    solutions,
     unroll,
 )
+from helpers.kit.definitions import definition
 
 
 def with_slices(x, w, groups):
@@ -121,24 +124,202 @@ def gradients_by_tap(dy, x, w, groups):
     return dx, dw, np.einsum("nmhw->m", dy)
 
 
+def slip(name, *changes):
+    """The reference, as a learner would type it, with each (old, new) in turn replaced."""
+    code, namespace = definition(solutions, name), {"__name__": "learner", "np": np}
+    for old, new in zip(changes[::2], changes[1::2]):
+        assert old in code, old
+        code = code.replace(old, new)
+    exec(code, namespace)
+    return namespace[name]
+
+
+def split_and_stacked(x, w, groups):
+    windows = unroll(x, w.shape[2:])
+    n, c, r, s, oh, ow = (int(size) for size in windows.shape)  # a loop, but not over the work
+    rows = np.stack(np.split(w.reshape(len(w), -1), groups))
+    columns = np.stack(np.split(windows.reshape(n, c * r * s, -1), groups, axis=1), axis=1)
+    return np.matmul(rows, columns, dtype=np.float32).reshape(n, -1, oh, ow).tolist()
+
+
+def view_by_dot(offset, strides, picks):
+    firsts = [p if isinstance(p, int) else p[0] for p in picks]
+    kept = [(p, s) for p, s in zip(picks, strides) if isinstance(p, range)]
+    steps = np.array([s * p.step for p, s in kept])
+    return [offset + np.dot(firsts, strides), [len(p) for p, _ in kept], steps]
+
+
+def view_by_addresses(offset, strides, picks):
+    if not picks:
+        return offset, (), ()
+    offset, shape, steps = view_by_addresses(offset, strides[1:], picks[1:])
+    if type(picks[0]) is int:
+        return offset + picks[0] * strides[0], shape, steps
+    at = [i * strides[0] for i in picks[0]]
+    return offset + at[0], (len(at), *shape), (at[1] - at[0] if at[1:] else 0, *steps)
+
+
 RIGHT = {
-    "sliced": [with_slices, filter_by_filter],
-    "batched": [with_einsum, windows_as_rows],
+    "sliced": [with_slices, filter_by_filter, with_einsum],
+    "batched": [with_einsum, windows_as_rows, split_and_stacked],
+    "view": [view_by_dot, view_by_addresses],
     "cost": [cost_per_group, cost_by_shape],
     "strides": [AsksNumPy, BorrowsStrides],
-    "last_shape": [ReturnsEarly, ConvOpAfter],
+    "last_shape": [ReturnsEarly, ConvOpAfter, slip("Checked", "self.search()", "super().search()")],
     "search": [ResetsBoth, OnlyGrows],
-    "pads": [ForgetsTheWeights, OneKey],
+    "pads": [
+        ForgetsTheWeights,
+        OneKey,
+        slip(
+            "PadsAgain",
+            "x.shape != self.input_dims",
+            "self.input_dims and x.shape[2:] != self.input_dims[2:]",
+        ),
+    ],
     "review": [np.asfortranarray([[0.1, -0.9], [0.2, 0.5], [0, 0]]), np.arange(12).reshape(3, 4).T],
-    "gradients": [gradients_by_group, gradients_by_tap],
+    "gradients": [
+        gradients_by_group,
+        gradients_by_tap,
+        slip("gradients", "dx, dw,", "dx, dw.tolist(),"),
+    ],
     "to_pytorch": [
         lambda w: np.moveaxis(w.reshape(*w.shape[:2], -1), -1, 0)[:, None],
         lambda w: [[w[:, :, c, k]] for c, k in np.ndindex(w.shape[2:])],
     ],
 }
 
+
+def loops_over_groups(x, w, groups):
+    windows = unroll(x, w.shape[2:])
+    columns = windows.reshape(len(x), groups, w[0].size, -1)
+    rows = w.reshape(groups, -1, w[0].size)
+    y = np.stack([rows[g] @ columns[:, g] for g in range(groups)], axis=1)
+    return y.reshape(len(x), len(w), *windows.shape[4:])
+
+
+def loops_over_images(x, w, groups):
+    return [windows_as_rows(image[None], w, groups)[0] for image in x]
+
+
+def shortcut(x, w, groups):
+    return conv(x, w, groups=x.shape[1] // w.shape[1])
+
+
+class Doubles(OnlyGrows):
+    def search(self):
+        self.workspace = malloc(2 * getattr(self.workspace, "nbytes", 0))
+        super().search()
+
+
+class SearchesOnce(ConvOpAfter):
+    def set_up(self, x, w):
+        if (x.shape, w.shape) != (self.input_dims, self.weight_dims):
+            self.describe_input(x)
+            self.describe_convolution(x, w)
+            self.describe_weights(w)
+            self.describe_output()
+            if self.input_dims is None:
+                self.search()
+            self.input_dims, self.weight_dims = x.shape, w.shape
+
+
+SEARCH = "            self.search()"
+WRONG = {
+    "sliced": [
+        (slip("sliced", "filters) for", "filters).astype(int) for"), "fractions are cut off"),
+        (slip("sliced", "filters) for", "filters).astype(w.dtype) for"), "type from `w`"),
+        (slip("sliced", "filters) for", "filters).round(2) for"), "values differ"),
+        (lambda x, w, groups: conv(x, block_diagonal(w, groups)), "never meet another group"),
+        (lambda x, w, groups: iter(with_slices(x, w, groups)), "Return one array"),
+        (shortcut, "did the grouping"),
+    ],
+    "batched": [
+        (loops_over_groups, "your code loops"),
+        (loops_over_images, "your code loops"),
+        (shortcut, "come from `conv`"),
+        (with_slices, "come from `conv`"),
+        (lambda x, w, g: with_einsum(x, block_diagonal(w, g), 1), "never meet another group"),
+        (slip("batched", "groups, c // groups * r * s, oh", "groups, c * r * s, oh"), "C/G * R"),
+        (slip("batched", "(n, len(w), oh", "(n, len(w) // groups, oh"), "all M channels"),
+        (slip("batched", "reshape(n, len(w), oh", "reshape(n, c, oh"), "need not be C"),
+        (slip("batched", "w.reshape(", "w.ravel('K').reshape("), "values differ"),
+    ],
+    "cost": [
+        (slip("cost", "size * size", "(size - kernel + 1) ** 2"), "already the output's size"),
+        (lambda *sizes: cost_per_group(*sizes)[::-1], "the order is"),
+    ],
+    "view": [
+        (slip("view", "pick.step * stride", "stride"), "ignore the step"),
+        (slip("view", "pick.step * stride", "abs(pick.step) * stride"), "strides (4, -1)"),
+        (slip("view", "pick.start *", "min(pick) *"), "offset 3"),
+        (slip("view", "offset += pick * stride", "pass"), "moves the offset too"),
+        (slip("view", "len(pick)", "np.ceil((pick.stop - pick.start) / pick.step)"), "whole"),
+        (slip("view", "tuple(new_shape)", "iter(new_shape)"), "should be a tuple"),
+        (slip("view", "return offset,", "return"), "three things"),
+    ],
+    "strides": [
+        (slip("Repaired", "(c * h * w,", "(self.group * h * w,"), "all C channels"),
+        (slip("Repaired", "c // self.group", "2"), "group=5"),
+        (slip("Repaired", "//", "/"), "must be a whole number"),
+    ],
+    "last_shape": [
+        (slip("Checked", "w.shape", "w.shape[:2]"), "new kernel size"),
+        (slip("Checked", "w.shape", "w.size"), "rebuilt: nothing"),
+        (slip("Checked", "x.shape", "x.shape[:3]"), "rebuilt: nothing"),
+        (slip("Checked", SEARCH, SEARCH[4:]), "runs at every call"),
+        (slip("Checked", " or ", " and "), "One is enough"),
+        (slip("Checked", "= x.shape, w.shape", "= None, w.shape"), "`self.input_dims` stored"),
+        (
+            slip("Checked", "self.search()", "if input_changed and weight_changed: self.search()"),
+            "only if both",
+        ),
+        (slip("Checked", "self.search()", "if input_changed: self.search()"), "`w` alone"),
+        (slip("Checked", "self.search()", "if weight_changed: self.search()"), "`x` alone"),
+        (slip("Checked", "self.search()", "self.describe_output(); self.search()"), "than once"),
+        (OneKey, "That is safe"),
+    ],
+    "search": [
+        (
+            slip("SearchesAgain", "self.algorithm =", "if self.workspace.size: self.algorithm ="),
+            "still needed",
+        ),
+        (slip("SearchesAgain", "self.algorithm =", "#"), "No program is ever built"),
+        (
+            slip("SearchesAgain", "self.miopen.get_workspace_size(self.descriptors)", "10**6"),
+            "wastes",
+        ),
+        (Doubles, "wastes"),
+    ],
+    "pads": [
+        (slip("PadsAgain", "super()", "    super()"), "outside your `if`"),
+        (slip("PadsAgain", "super()", "self.input_dims = x.shape; super()"), "Leave the storing"),
+        (
+            slip("PadsAgain", "x.shape != self.input_dims", "self.pad == 'same'"),
+            "rebuilt: convolution",
+        ),
+        (SearchesOnce, "no search after a change"),
+    ],
+    "review": [
+        (np.arange(12).reshape(4, 3)[::-1], "frame by frame"),
+        ([[1, 8], [2, 9]], "A list has no strides"),
+    ],
+    "gradients": [
+        (slip("gradients", "return dx, dw", "return dw, dx"), "the order is"),
+        (slip("gradients", "return dx,", "return dx.astype(int),"), "differ"),
+        (slip("gradients", "dy.sum(", "dy.mean("), "an average"),
+    ],
+    "to_pytorch": [
+        (slip("to_pytorch", "w.transpose", "w.astype(int).transpose"), "values differ"),
+        (lambda w: iter(solutions.to_pytorch(w)), "Return one array"),
+    ],
+}
+
 # Changed lines of a reference that leave it right, each with the reason.
 SAME_MEANING = {
+    "view": {
+        "return (offset, tuple(new_shape), new_strides)": "a list will do",
+        "return (offset, new_shape, tuple(new_strides))": "a list will do",
+    },
     "cost": {"weights = filters * (channels / groups) * kernel * kernel": "the division is exact"},
     "review": {
         f"clip = np.array({(np.array([[1, 2], [8, 9]]) + nudge).tolist()}).T": "one is still louder"

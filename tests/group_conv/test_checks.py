@@ -1,47 +1,35 @@
-"""Wrong answers written as a learner would write them, and what the checks say to each."""
+"""The checks that watch an answer run must leave the learner's own tools working."""
 
+import cProfile
 import sys
 
 import pytest
 
-from helpers.conv import conv
-from helpers.group_conv import exercises as ex, solutions
-from helpers.kit.definitions import definition
+from helpers.conv import forward, operands
+from helpers.group_conv import exercises as ex
+from tests.group_conv.answers import loops_over_groups, shortcut, with_einsum, with_slices
 
 
 @pytest.mark.parametrize(
-    ("exercise", "old", "new", "words"),
-    [
-        (ex.batched, "groups, c // groups * r * s, oh", "groups, c * r * s, oh", "C/G * R * S"),
-        (ex.batched, "reshape(n, len(w), oh", "reshape(n, c, oh", "need not be C"),
-        (ex.cost, "size * size", "(size - kernel + 1) ** 2", "already the output's size"),
-        (ex.strides, "(c * h * w,", "(self.group * h * w,", "all C channels"),
-        (ex.last_shape, "w.shape", "w.shape[:2]", "new kernel size"),
-        (ex.last_shape, "w.shape", "w.size", "new kernel size"),
-        (ex.last_shape, "    self.search()", "self.search()", "runs at every call"),
-        (ex.last_shape, " or ", " and ", "One is enough"),
-        (ex.last_shape, "= x.shape, w.shape", "= None, w.shape", "`self.input_dims` is never"),
-        (ex.search, "self.algorithm =", "if self.workspace.size: self.algorithm =", "still needed"),
-        (ex.search, "self.algorithm =", "#", "No program is ever built"),
-        (ex.pads, "super()", "    super()", "outside your `if`"),
-        (ex.pads, "super()", "self.input_dims = x.shape; super()", "Leave the storing"),
-        (ex.gradients, "return dx, dw", "return dw, dx", "the order is"),
-    ],
+    ("exercise", "right", "wrong"),
+    [(ex.sliced, with_slices, shortcut), (ex.batched, with_einsum, loops_over_groups)],
 )
-def test_a_slip_is_refused_and_explained(exercise, old, new, words):
-    code, namespace = definition(solutions, exercise.defines), {}
-    assert old in code
-    exec(code.replace(old, new), namespace)
-    verdict = exercise.check(namespace[exercise.defines])
-    assert verdict.status == "not yet" and words in verdict.sentence
+def test_a_profiler_changes_no_verdict(exercise, right, wrong):
+    profiler = cProfile.Profile()  # which is what %prun uses
+    assert profiler.runcall(exercise.check, right).passed
+    assert "The values are right, but" in profiler.runcall(exercise.check, wrong).sentence
+    assert any(entry.code is right.__code__ for entry in profiler.getstats())
+    assert forward.check_channels is operands.check_channels
 
 
-def test_leaving_the_work_to_conv_is_refused():
-    def shortcut(x, w, groups):
-        return conv(x, w, groups=groups)
+def test_a_debuggers_hook_is_put_back():
+    def hook(*_):
+        return None
 
-    profiler = sys.getprofile()
-    assert "did the grouping" in ex.sliced.check(shortcut).sentence
-    assert "come from `conv`" in ex.batched.check(shortcut).sentence
-    assert "come from `conv`" in ex.batched.check(solutions.sliced).sentence
-    assert sys.getprofile() is profiler
+    before = sys.gettrace()
+    sys.settrace(hook)
+    try:
+        assert ex.batched.check(with_einsum).passed
+        assert sys.gettrace() is hook
+    finally:
+        sys.settrace(before)

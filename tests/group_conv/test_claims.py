@@ -1,7 +1,10 @@
 """What lesson 2 says in its prose, its stubs and its questions, where no cell shows it."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose
 
 from helpers.conv import conv, conv_backward
@@ -13,8 +16,9 @@ from helpers.group_conv import (
     figures,
     photos,
     solutions,
+    timing,
 )
-from helpers.group_conv.exercises.shared import conv_cases
+from helpers.group_conv.exercises.shared import grouped_problems
 from helpers.group_conv.model.memory import packed
 from helpers.group_conv.networks import BLOCKS
 from helpers.group_conv.review import patched_peaks, peaks
@@ -37,6 +41,9 @@ def test_the_worked_examples_in_the_stubs():
     desc = solutions.Repaired(2).describe_group((2, 6, 4, 5))
     assert (desc.shape, desc.strides) == ((2, 3, 4, 5), (120, 20, 5, 1))
     assert packed((5, 2, 3)) == (6, 3, 1)
+    assert np.zeros((5, 2, 3), np.float32).strides == (24, 12, 4)
+    assert solutions.view(0, (4, 1), (range(1, 3), range(0, 4, 2))) == (4, (2, 2), (4, 2))
+    assert solutions.view(0, (4, 1), (range(3), 2)) == (2, (3,), (4,))
     clip = np.array([[1, -5], [3, 4], [2, 0]])
     assert peaks(clip) == patched_peaks(clip) == [3, 5]
     found = solutions.gradients(pixel(3, 4), pixel(1, 2), np.reshape([10, 100], (2, 1, 1, 1)), 2)
@@ -45,13 +52,24 @@ def test_the_worked_examples_in_the_stubs():
 
 
 def test_the_references_agree_with_the_shared_convolution():
-    for x, w, groups in (case.args for case in conv_cases()):
+    for x, w, groups in grouped_problems():
         assert_allclose(solutions.sliced(x, w, groups), conv(x, w, groups=groups))
         assert_allclose(solutions.batched(x, w, groups), conv(x, w, groups=groups))
     for *arrays, groups in (case.args for case in ex.gradients.cases()):
         expected = conv_backward(*arrays, groups=groups)
         for actual, right in zip(solutions.gradients(*arrays, groups), expected):
             assert_allclose(actual, right)
+
+
+@given(st.tuples(*[st.integers(0, 3) | st.slices(4)] * 3))
+def test_the_reference_view_reads_what_numpy_slices(index):
+    memory = np.arange(3, 123)
+    x = memory.reshape(4, 5, 6).transpose(2, 0, 1)
+    offset, shape, strides = solutions.view(
+        0, (1, 30, 6), [range(n)[i] for n, i in zip(x.shape, index)]
+    )
+    read = [memory[offset + np.dot(at, strides).astype(int)] for at in np.ndindex(shape)]
+    assert (shape, read) == (x[index].shape, x[index].ravel().tolist())
 
 
 def test_the_coffee_keeps_only_its_red_and_that_through_the_blue_filter():
@@ -84,6 +102,7 @@ def test_what_the_learner_is_asked_to_find_in_the_explorers():
     assert "No gemm program" in caption(explorers.stored(), size=4)
     assert caption(explorers.stored(), size=8, batch=1).endswith("right.")
     assert "No direct program" in caption(explorers.stored(), size=8, batch=1, fastest="direct")
+    assert "Of 1 output: 1 right" in caption(explorers.memory(), images=1, groups=1)
     assert "12 right" in caption(explorers.memory(solutions.Repaired), images=3, groups=4)
 
 
@@ -103,3 +122,19 @@ def test_each_fix_cures_one_kind_of_failure_and_together_they_cure_all():
 )
 def test_any_timing_gets_a_true_caption(dense, eight, words):
     assert words in figures.timings({1: dense, 8: eight}).caption
+
+
+def test_a_part_is_never_drawn_longer_than_its_whole():
+    assert "unroll alone" in figures.timings({1: 3, 8: 1.14}, 0.9).html()
+    assert "unroll alone" not in figures.timings({1: 3, 8: 1.14}, 1.36).html()
+    assert "25% (dense), then 50% (8 groups)" in figures.steps({1: (1, 3), 8: (1, 1)}).caption
+    assert "too coarse" in figures.steps({1: (0, 0), 8: (0, 0)}).caption
+
+
+def test_both_steps_come_from_the_same_call(monkeypatch):
+    """A clock under which unrolling is quickest in one call, and the whole in another."""
+    calls = [(0, 1, 9), (0, 2, 5), *[(0, 7, 20)] * (timing.ROUNDS - 2)]
+    ticks = iter(np.ravel(calls) / 1000)
+    monkeypatch.setattr(timing, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
+    found = timing.two_steps(np.ones((1, 2, 3, 3)), {2: np.ones((2, 1, 2, 2))})
+    assert found[2] == pytest.approx((2, 3))

@@ -1,14 +1,59 @@
 """A grouped convolution as one matrix product."""
 
+import sys
+from types import FrameType
+from typing import Any
+
 from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.group_conv import solutions, unroll
-from helpers.group_conv.exercises.shared import conv_cases, dealt, without_conv
-from helpers.kit import Call, Exercise, Mistake, Scenario
+from helpers.group_conv.exercises.shared import (
+    conv_cases,
+    dealt,
+    groups_given_to_conv,
+    irregular,
+    is_right,
+)
+from helpers.group_conv.inspection import sample
+from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario
+
+
+def lines_run(answer: Any, *arguments: Any) -> int:
+    """How many lines of the learner's own code one call runs."""
+    count, home = 0, getattr(answer, "__module__", None)
+
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal count
+        count += event == "line"
+        return trace if frame.f_globals.get("__name__") == home else None
+
+    debugger = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        answer(*arguments)
+    finally:
+        sys.settrace(debugger)
+    return count
+
+
+def one_product(answer: Any) -> str:
+    if groups_given_to_conv(answer):
+        raise NotYet(
+            "The values are right, but they come from `conv`. Multiply `windows` yourself."
+        )
+    larger = sample((3, 15, 7, 9)), sample((25, 3, 3, 4)), 5  # in every size
+    if is_right(answer, *irregular()) and lines_run(answer, *larger) > lines_run(
+        answer, *irregular()
+    ):
+        raise NotYet(
+            "The values are right, but your code loops: it runs more lines for a larger layer. "
+            "Give the images and the groups an axis each, and one `@` will do them all."
+        )
+    return "no loop and no conv"
 
 
 def cases() -> list[Call | Scenario]:
-    return [*conv_cases(), without_conv(1, "they come from `conv`. Multiply `windows` yourself.")]
+    return [*conv_cases(), Scenario("", one_product)]
 
 
 def product(x: Array, w: Array, groups: int) -> Array:
@@ -39,8 +84,8 @@ def all_channels(x: Array, w: Array, groups: int) -> Array:
 MISTAKES = [
     Mistake(
         all_channels,
-        "A reshape asks for the wrong number of values. Once G is an axis of its own, a column "
-        "holds one group's channels: C/G * R * S values.",
+        "A reshape asks for the wrong number of values, unless there is only one group. A row or "
+        "a column holds one group's C/G * R * S values, while the output has all M channels.",
     ),
     Mistake(
         lambda x, w, groups: product(x, w, groups).reshape(
@@ -51,7 +96,7 @@ MISTAKES = [
     Mistake(product, "The product is right. Now reshape it to (N, M, OH, OW)."),
     Mistake(
         groups_first,
-        "Your reshape puts the groups before the images. `reshape` moves no values, and in "
+        "The groups are read as if they came before the images. `reshape` moves no values, and in "
         "memory the image comes first: (N, G, ...).",
     ),
     Mistake(

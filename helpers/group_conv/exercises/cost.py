@@ -10,7 +10,8 @@ from helpers.kit import Call, Exercise, Mistake
 
 
 def cases() -> list[Call]:
-    return [Call(2, 3, 1, 1, 1), Call(4, 6, 1, 2, 1), Call(4, 6, 3, 2, 5), Call(12, 24, 5, 12, 7)]
+    small = [Call(2, 3, 1, 1, 1), Call(4, 6, 1, 2, 1), Call(4, 6, 3, 2, 5), Call(15, 10, 2, 5, 3)]
+    return [*small, Call(12, 24, 5, 12, 7), Call(128, 128, 3, 32, 56)]
 
 
 def costing(weights: Callable[..., float], uses: Callable[[int], int]) -> Callable[..., Any]:
@@ -40,6 +41,10 @@ MISTAKES = [
     Mistake(
         lambda c, m, k, g, size: solutions.cost(c, m, k, g, size - k + 1),
         "The weights are right. `size` is already the output's size, so take nothing off it.",
+    ),
+    Mistake(
+        lambda *sizes: solutions.cost(*sizes)[::-1],
+        "Both counts are right, but the order is (weights, multiply-adds).",
     ),
 ]
 

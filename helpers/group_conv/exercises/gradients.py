@@ -8,14 +8,13 @@ import numpy as np
 from helpers.arrays import Array
 from helpers.conv import conv, conv_backward
 from helpers.group_conv import solutions
-from helpers.group_conv.exercises.shared import grouped_problems
-from helpers.group_conv.inspection import sample
+from helpers.group_conv.exercises.shared import fractions, grouped_problems
 from helpers.kit import Call, Exercise, Mistake
 
 
 def cases() -> Iterator[Call]:
     for x, w, groups in grouped_problems():
-        yield Call(sample(conv(x, w, groups=groups).shape), x, w, groups)
+        yield Call(fractions(conv(x, w, groups=groups).shape), x, w, groups)
 
 
 def gradients_but(which: int, change: Callable[..., Array]) -> Callable[..., Any]:
@@ -41,6 +40,10 @@ MISTAKES = [
         "`dw` comes from the first image alone. Add up the shares of all the images.",
     ),
     Mistake(
+        gradients_but(2, lambda _, dy, *__: dy.mean(axis=(0, 2, 3))),
+        "`db` is an average. The bias is added to every output of its channel, so add them up.",
+    ),
+    Mistake(
         gradients_but(2, lambda _, dy, *__: dy.sum(axis=(2, 3))),
         "`db` has a row for each image. One bias serves them all, so sum over axis 0 too.",
     ),
@@ -60,8 +63,8 @@ gradients = Exercise(
     cases=cases,
     mistakes=MISTAKES,
     hints=[
-        "Make `rows` and `columns` as in Exercise 2, and reshape `dy` to the shape of their "
-        "product, (N, G, M/G, OH * OW).",
+        "Reshape `w` into `rows`, `windows` into `columns`, and `dy` to the shape of their "
+        "product, (N, G, M/G, OH * OW). None of them needs a transpose first.",
         "The gradient of the rows comes out once per image, so sum it over axis 0. The gradient "
         "of the columns is reshaped to `windows.shape`, and then goes to `fold`.",
     ],

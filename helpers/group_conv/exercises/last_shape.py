@@ -1,42 +1,32 @@
 """Skip set-up when the shapes repeat, as the pull request did."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from helpers.arrays import Array
 from helpers.group_conv import ConvOpAfter, ConvOpNative, solutions
-from helpers.group_conv.exercises.shared import Shapes, last_rebuilds, listed, results
-from helpers.group_conv.inspection import sample
+from helpers.group_conv.exercises.shared import Shapes, last_set_up, listed, results
 from helpers.kit import Exercise, Mistake, Scenario
 
 
-def searches(cls: Any, calls: Sequence[Shapes]) -> str:
-    op, log = cls(2), []
-    op.search = lambda: log.append("search")
-    for x, w in calls:
-        op.set_up(sample(x), sample(w))
-    return f"calls of search: {len(log)}"
-
-
 def cases() -> Iterator[Scenario]:
+    def last(*calls: Shapes, seeds: tuple[int, int] = (0, 0), note: str = "") -> Scenario:
+        return Scenario(listed(calls) + note, lambda cls: last_set_up(cls(2), calls, seeds))
+
     x, w = (2, 4, 3, 5), (2, 2, 1, 1)
-    a, fewer, turned = (x, w), ((1, 4, 3, 5), w), ((2, 4, 5, 3), w)
-    more_filters, both = (x, (4, 2, 1, 1)), ((1, 4, 3, 5), (4, 2, 1, 1))
+    a, fewer, more_filters = (x, w), ((1, 4, 3, 5), w), (x, (4, 2, 1, 1))
+    both = ((2, 6, 3, 5), (2, 3, 1, 1))
     yield Scenario(listed([a]), lambda cls: results(cls(2), [a]))
-    yield Scenario(listed([a, a]), partial(last_rebuilds, calls=[a, a]))
-    for name, seeds in {"x": (1, 0), "w": (0, 1)}.items():
-        label = f"{listed([a, a])}, with new values in {name}"
-        yield Scenario(label, partial(last_rebuilds, calls=[a, a], seeds=seeds))
-    changes = [[a, other] for other in (turned, fewer, more_filters, both)]
-    repeats = [[a, other, other] for other in (fewer, more_filters, both)]
-    for calls in [*changes, *repeats, [a, fewer, a], [a, more_filters, a]]:
-        yield Scenario(listed(calls), partial(last_rebuilds, calls=calls))
-    wide, tall = (x, (2, 2, 1, 3)), (x, (2, 2, 3, 1))
-    yield Scenario(listed([wide, tall]), partial(last_rebuilds, calls=[wide, tall]))
-    yield Scenario(listed([a, a]), partial(searches, calls=[a, a]))
+    yield last(a, a)
+    yield last(a, a, seeds=(1, 0), note=", with new values in x")
+    yield last(a, a, seeds=(0, 1), note=", with new values in w")
+    for other in (fewer, more_filters, both):
+        yield from (last(a, other), last(a, other, other), last(a, other, a))
+    yield from (last(a, (other, w)) for other in [(2, 4, 5, 3), (2, 4, 4, 5), (2, 4, 3, 4)])
+    yield from (last(a, (x, other)) for other in [(2, 2, 1, 3), (2, 2, 3, 1)])
+    yield last((x, (2, 2, 1, 3)), (x, (2, 2, 3, 1)))
     yield Scenario(listed([a, fewer, a]), lambda cls: results(cls(2), [a, fewer, a]))
 
 
@@ -67,24 +57,33 @@ class RebuildsEverything(ConvOpNative):
             super().set_up(x, w)
 
 
-class NeverSearches(ConvOpAfter):
-    def search(self) -> None:
-        self.best_algo_found = False
+def searching(when: Callable[[bool, bool], bool]) -> type:
+    """The check, with another rule for whether a changed x or w calls for a search."""
+
+    class Wrong(ConvOpAfter):
+        def set_up(self, x: Array, w: Array) -> None:
+            wanted = when(x.shape != self.input_dims, w.shape != self.weight_dims)
+            found, self.best_algo_found = self.best_algo_found, True  # holds the right search off
+            super().set_up(x, w)
+            self.best_algo_found = found
+            if wanted:
+                self.search()
+
+    return Wrong
 
 
-class AlwaysSearches(ConvOpAfter):
+class OutputNeedsBoth(ConvOpNative):
     def set_up(self, x: Array, w: Array) -> None:
-        repeated = (x.shape, w.shape) == (self.input_dims, self.weight_dims)
-        super().set_up(x, w)
-        if repeated:
+        new_x, new_w = x.shape != self.input_dims, w.shape != self.weight_dims
+        self.input_dims, self.weight_dims = x.shape, w.shape
+        if new_x:
+            self.describe_input(x)
+        if new_w:
+            self.describe_convolution(x, w)
+            self.describe_weights(w)
+        if new_x and new_w:
+            self.describe_output()
             self.search()
-
-
-class OutputNeedsBoth(ConvOpAfter):
-    def set_up(self, x: Array, w: Array) -> None:
-        old, both = self.y_desc, x.shape != self.input_dims and w.shape != self.weight_dims
-        super().set_up(x, w)
-        self.y_desc = self.y_desc if both else old
 
 
 def forgetting(name: str) -> type:
@@ -98,11 +97,29 @@ def forgetting(name: str) -> type:
 
 MISTAKES = [
     *(
-        Mistake(forgetting(name), f"`self.{name}` is never updated, so every call looks new.")
+        Mistake(
+            forgetting(name),
+            f"A repeated shape looks new. Is `self.{name}` stored, and then compared with the new "
+            "shape of the same tensor?",
+        )
         for name in ("input_dims", "weight_dims")
     ),
     Mistake(OutputNeedsBoth, "The output is rebuilt only if both shapes change. One is enough."),
-    Mistake(AlwaysSearches, "`self.search()` runs at every call. It belongs inside the last `if`."),
+    Mistake(
+        searching(lambda x, w: True),
+        "`self.search()` runs at every call. It belongs inside the last `if`.",
+    ),
+    Mistake(
+        searching(lambda x, w: x and w),
+        "You search only if both shapes change. Either one calls for it.",
+    ),
+    Mistake(searching(lambda x, w: x), "A new shape of `w` alone brings no search. It should."),
+    Mistake(searching(lambda x, w: w), "A new shape of `x` alone brings no search. It should."),
+    Mistake(
+        solutions.PadsAgain,
+        "You also describe the convolution again when `x` changes. That is safe, and cures a "
+        "fault that the pull request kept, but here we want only what the table lists.",
+    ),
     Mistake(
         checking(w_key=lambda w: w.shape[:2]),
         "A new kernel size goes unnoticed. Compare the whole of `w.shape`.",
@@ -118,7 +135,7 @@ MISTAKES = [
     ),
     Mistake(
         checking(keeps=lambda seen, key: seen or [key]),
-        "You compare with the first shapes for ever. Store the new ones whenever you rebuild.",
+        "The first call's shapes are kept for ever. Store the new ones whenever you rebuild.",
     ),
     Mistake(
         checking(x_key=lambda x: x.shape[1:]),
@@ -126,8 +143,7 @@ MISTAKES = [
     ),
     Mistake(
         checking(x_key=np.size, w_key=np.size),
-        "You compare the number of elements. 3×5 and 5×3 have equally many, and different "
-        "descriptors.",
+        "A new shape with as many elements goes unnoticed. 3×5 and 5×3 need different descriptors.",
     ),
     Mistake(
         checking(w_key=lambda w: (w.shape, w.tobytes())),
@@ -138,7 +154,10 @@ MISTAKES = [
         "You rebuild everything when either shape changes. That is safe, and may even be wiser, "
         "but here we want the pull request's rule: only what the table lists.",
     ),
-    Mistake(NeverSearches, "The descriptors are right, but `self.search()` is never called."),
+    Mistake(
+        searching(lambda x, w: False),
+        "The descriptors are right, but `self.search()` is never called.",
+    ),
 ]
 
 

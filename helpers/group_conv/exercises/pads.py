@@ -6,7 +6,7 @@ from typing import Any
 
 from helpers.arrays import Array
 from helpers.group_conv import ConvOpAfter, solutions
-from helpers.group_conv.exercises.shared import Shapes, last_rebuilds, listed, results
+from helpers.group_conv.exercises.shared import Shapes, last_set_up, listed, results
 from helpers.group_conv.inspection import sample
 from helpers.kit import Exercise, Mistake, Scenario, Seen
 
@@ -21,8 +21,23 @@ def cases() -> Iterator[Scenario]:
         label = f"group=2, stride=3, pad='same'\n{listed(calls)}"
         yield Scenario(label, partial(run, calls=calls))
     a, b = ((1, 2, 7, 7), (2, 1, 5, 5)), ((1, 2, 9, 9), (2, 1, 5, 5))
-    for calls in ([a, a], [a, b, b]):
-        yield Scenario(listed(calls), partial(last_rebuilds, calls=calls))
+
+    def repeated(cls: Any, calls: Sequence[Shapes], pad: int | str) -> str:
+        return last_set_up(cls(2, stride=3, pad=pad), calls, seeds=(1, 1))
+
+    repeats: list[Any] = [("same", [a, a]), ("same", [a, b, b]), (0, [a, a])]
+    for pad, calls in repeats:
+        label = f"group=2, stride=3, pad={pad!r}\n{listed(calls)}, with new values"
+        yield Scenario(label, partial(repeated, calls=calls, pad=pad))
+
+    def still_searches(cls: Any) -> str:
+        op = cls(2, stride=3, pad="same")
+        for other in [((1, 2, 10, 12), a[1]), ((3, 2, 7, 7), a[1]), (a[0], (4, 1, 5, 5))]:
+            if last_set_up(op, [a, other]).endswith("did not search"):
+                return "no search after a change of shape"
+        return "a search after each change of shape"
+
+    yield Scenario("a new image size, then a new batch size, then new filters", still_searches)
 
     def follows_weights(cls: Any) -> str:
         op = cls(2, pad="same")
@@ -75,7 +90,7 @@ MISTAKES = [
     Mistake(follows_only(3), "A new height leaves the padding stale. Compare all of `x.shape`."),
     Mistake(
         StoresTooEarly,
-        "The input is never described. If you store `self.input_dims` yourself, "
+        "A descriptor is never built. If you store `self.input_dims` yourself, "
         "`super().set_up` thinks that nothing has changed. Leave the storing to it.",
     ),
     Mistake(

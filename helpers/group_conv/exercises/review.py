@@ -15,7 +15,8 @@ from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
 def cases() -> Iterator[Scenario]:
     def run(clip: Any) -> Seen:
         if not isinstance(clip, np.ndarray) or clip.dtype.kind not in "iuf":
-            raise NotYet("`clip` should be a NumPy array of numbers. A list has no strides.")
+            reason = " A list has no strides." if isinstance(clip, list) else ""
+            raise NotYet(f"`clip` should be a NumPy array of real numbers.{reason}")
         if clip.ndim != 2 or not 0 < clip.size <= 10**6 or not np.isfinite(clip).all():
             raise NotYet("`clip` should be small, finite and of shape (frames, channels).")
         old, new = peaks(clip), patched_peaks(clip)
@@ -23,7 +24,7 @@ def cases() -> Iterator[Scenario]:
             finding = "a wrong peak"
         elif 1 in clip.shape:
             finding = "a single row or column"
-        elif clip.strides[0] > clip.strides[1]:
+        elif abs(clip.strides[0]) >= abs(clip.strides[1]) or 0 in clip.strides:
             finding = "a clip stored frame by frame"
         else:
             finding = "the right peaks, by luck"
@@ -36,7 +37,7 @@ def cases() -> Iterator[Scenario]:
 MISTAKES = [
     Mistake(
         np.array([[1, 8], [2, 9]]),
-        "That clip lies in memory frame by frame, as the patch assumes. How could an array of "
+        "That clip is read frame by frame, as the patch assumes. How could an array of "
         "this shape come to lie channel by channel?",
     ),
     Mistake(

@@ -38,13 +38,14 @@ def cases() -> Iterator[Scenario]:
 
     def thrift(cls: Any) -> str:
         op = cls(2, pad=1)
-        results(op, [small])
-        needed = op.miopen.get_workspace_size(op.descriptors)
-        if getattr(op.workspace, "nbytes", 0) > 4 * needed:
-            raise NotYet(
-                "A very large workspace only puts the fault off, and wastes memory in every "
-                "layer. Ask `get_workspace_size` how much these shapes need."
-            )
+        for calls in ([small], [large, small] * 4 + [large]):
+            results(op, calls)
+            needed = op.miopen.get_workspace_size(op.descriptors)
+            if getattr(op.workspace, "nbytes", 0) > 4 * needed:
+                raise NotYet(
+                    "The workspace ends up over four times as large as any of these shapes needs. "
+                    "That wastes memory: `malloc` what `get_workspace_size` asks for."
+                )
         return "a workspace of about the size needed"
 
     for fastest, calls in [
@@ -59,7 +60,10 @@ def cases() -> Iterator[Scenario]:
     label = f"group=2, pad=0, where a 1×1 kernel needs no workspace\n{listed([pointwise])}"
     yield Scenario(label, lambda cls: results(cls(2), [pointwise]))
     yield Scenario(f"gemm is fastest at first, then direct\n{listed([small, large])}", new_winner)
-    yield Scenario(listed([small]), thrift)
+    yield Scenario(f"these two, in turn\n{listed([small, large])}", thrift)
+    strided = [((n, 4, h, 7), (6, 2, 5, 5)) for n, h in [(1, 7), (3, 10), (2, 13)]]
+    label = f"group=2, stride=3, pad='same'\n{listed(strided)}"
+    yield Scenario(label, lambda cls: results(cls(2, stride=3, pad="same"), strided))
 
 
 class ClearsFlag(ConvOpAfter):
@@ -121,7 +125,8 @@ MISTAKES = [
     ),
     Mistake(
         AllocatesLast,
-        "The search tries GEMM, so it needs a workspace of the full size. Allocate that first.",
+        "The search tries GEMM, so it needs a workspace of the full size, and "
+        "finds too little. Allocate that first, with as many bytes as the library asks for.",
     ),
     Mistake(
         OnlyWhenLarger,

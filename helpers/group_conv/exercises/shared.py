@@ -1,13 +1,13 @@
 """Inputs and trials that several exercises use."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.conv import conv
+from helpers.conv import conv, forward
 from helpers.conv.geometry import Shape
 from helpers.group_conv import outcome
 from helpers.group_conv.inspection import rebuilt, sample
@@ -21,42 +21,65 @@ def four_numbers() -> tuple[Array, Array]:
     return np.reshape([1.0, 2, 3, 4], (2, 2, 1, 1)), np.reshape([10.0, 100], (2, 1, 1, 1))
 
 
+def fractions(shape: Shape) -> Array:
+    """Irregular values that are not whole, and yet multiply and add exactly in float32."""
+    return sample(shape) + sample(shape, 1) / 32
+
+
+def irregular() -> tuple[Array, Array, int]:
+    return fractions((2, 6, 4, 6)), fractions((12, 2, 2, 3)), 3
+
+
 def grouped_problems() -> Iterator[tuple[Array, Array, int]]:
     x, w = four_numbers()
     yield x[:1], w, 2
     yield x.reshape(1, 4, 1, 1), np.reshape([1.0, 10, 100, 1000], (2, 2, 1, 1)), 2
     yield x[:1], np.reshape([1.0, 10, 100, 1000], (4, 1, 1, 1)), 2
     yield x, w, 2
+    yield x[:1] / 8, w, 2
     yield sample((2, 4, 3, 4)), sample((6, 2, 2, 2)), 2
-    yield sample((2, 6, 4, 6)), sample((12, 2, 2, 3)), 3
-    yield sample((3, 2, 5, 3)), sample((3, 2, 3, 1)), 1
+    yield irregular()
+    yield fractions((3, 2, 5, 3)), fractions((3, 2, 3, 1)), 1
+    yield fractions((5, 4, 12, 3)).T, fractions((2, 3, 3, 8)).T, 4  # not packed
 
 
-def conv_cases() -> Iterator[Call]:
-    return (Call(*problem) for problem in grouped_problems())
+def conv_cases() -> Iterator[Call | Scenario]:
+    yield from (Call(*problem) for problem in grouped_problems())
+    yield Call(fractions((1, 3, 3, 4)), sample((6, 1, 3, 3)).astype(int), 3)  # as the cat's edges
+    yield Scenario("", keeps_groups_apart)
+    yield Scenario("", lambda answer: not_lazy(answer(*irregular())))
 
 
-def without_conv(forbidden_from: int, refusal: str) -> Scenario:
-    """Refuses a right answer that leaves the work to `conv` with this many groups or more."""
+def is_right(answer: Any, x: Array, w: Array, groups: int) -> bool:
+    y, right = answer(x.copy(), w.copy(), groups), conv(x, w, groups=groups)
+    return np.shape(y) == right.shape and np.allclose(y, right, equal_nan=True)
 
-    def run(answer: Any) -> str:
-        x, w, seen = sample((2, 6, 4, 6)), sample((12, 2, 2, 3)), [0]
 
-        def watch(frame: Any, event: str, _: Any) -> None:
-            if event == "call" and frame.f_code is conv.__code__:
-                seen.append(frame.f_locals["groups"])
+def keeps_groups_apart(answer: Any) -> str:
+    x, w, groups = irregular()
+    was_right = is_right(answer, x, w, groups)
+    x[:, 0] = np.nan  # it spreads to whatever it is multiplied by, even a zero
+    if was_right and not is_right(answer, x, w, groups):
+        raise NotYet(
+            "Ordinary values come out right, but a `nan` in one group's input does not spoil that "
+            "group's outputs alone. A filter should never meet another group's channels, even "
+            "to multiply them by zero: that is the work that groups save."
+        )
+    return "the groups never meet"
 
-        profiler = sys.getprofile()
-        sys.setprofile(watch)
-        try:
-            y = answer(x, w, 3)
-        finally:
-            sys.setprofile(profiler)
-        if max(seen) >= forbidden_from and np.array_equal(y, conv(x, w, groups=3)):
-            raise NotYet(f"The values are right, but {refusal}")
-        return "no shortcut"
 
-    return Scenario("", run)
+def not_lazy(result: Any) -> str:
+    if isinstance(result, Iterator):
+        raise NotYet("Return one array. Later cells cannot use a generator or a `map`.")
+    return "an array"
+
+
+def groups_given_to_conv(answer: Any) -> list[int]:
+    """The `groups` of each call of `conv` behind a right result, under whatever name it goes."""
+    # Every call passes through this check. A profile hook would quarrel with the learner's %prun.
+    with mock.patch.object(forward, "check_channels", wraps=vars(forward)["check_channels"]) as spy:
+        answer(*irregular())
+    return [call.args[2] for call in spy.call_args_list] if is_right(answer, *irregular()) else []
 
 
 def dealt(count: int, groups: int) -> Array:
@@ -68,14 +91,19 @@ def listed(calls: Sequence[Shapes]) -> str:
     return "\n".join(f"call {i}: x {x}, w {w}" for i, (x, w) in enumerate(calls, 1))
 
 
-def last_rebuilds(cls: Any, calls: Sequence[Shapes], seeds: tuple[int, int] = (0, 0)) -> str:
-    """What the last call rebuilt. A seed of 1 gives that call's x or w new values."""
-    op = cls(2)
+def last_set_up(op: Any, calls: Sequence[Shapes], seeds: tuple[int, int] = (0, 0)) -> str:
+    """What the last call did again. A seed of 1 gives that call's x or w new values."""
     for x, w in calls[:-1]:
         op.set_up(sample(x), sample(w))
     old = op.descriptors
+    op.best_algo_found, op.workspace = False, None  # so that a search reaches the library
+    op.miopen.calls.clear()
     op.set_up(*map(sample, calls[-1], seeds))
-    return f"the last call rebuilt: {', '.join(rebuilt(old, op.descriptors)) or 'nothing'}"
+    names, made = rebuilt(old, op.descriptors), op.miopen.calls
+    built = made["set_4d_tensor_descriptor"] + made["init_convolution_descriptor"]
+    twice = " (some more than once)" if built > len(names) else ""
+    searched = "searched" if made["find_algorithm"] else "did not search"
+    return f"the last call rebuilt: {', '.join(names) or 'nothing'}{twice}, and it {searched}"
 
 
 def results(op: Any, calls: Sequence[Shapes]) -> Seen:

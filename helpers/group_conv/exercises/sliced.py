@@ -1,16 +1,25 @@
 """A grouped convolution from dense ones."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.group_conv import solutions
-from helpers.group_conv.exercises.shared import conv_cases, dealt, without_conv
-from helpers.kit import Call, Exercise, Mistake, Scenario
+from helpers.group_conv.exercises.shared import conv_cases, dealt, groups_given_to_conv
+from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario
 
 
 def cases() -> list[Call | Scenario]:
-    return [*conv_cases(), without_conv(2, "`conv` did the grouping. Call it without `groups`.")]
+    def dense_calls_only(answer: Any) -> str:
+        if max(groups_given_to_conv(answer), default=1) > 1:
+            raise NotYet(
+                "The values are right, but `conv` did the grouping. Call it without `groups`."
+            )
+        return "no shortcut"
+
+    return [*conv_cases(), Scenario("", dense_calls_only)]
 
 
 def parts(x: Array, w: Array, groups: int) -> list[Array]:
@@ -54,6 +63,15 @@ MISTAKES = [
         slices_w_like_x,
         "You cut `w` at the same places as `x`. A group has C/G channels but M/G filters, and "
         "the two need not be equal.",
+    ),
+    Mistake(
+        lambda x, w, groups: solutions.sliced(x, w, groups).astype(int),
+        "The fractions are cut off. Somewhere the values are turned into whole numbers.",
+    ),
+    Mistake(
+        lambda x, w, groups: solutions.sliced(x, w, groups).astype(w.dtype),
+        "With whole-number weights, the fractions are cut off. The output should not take its "
+        "type from `w`.",
     ),
 ]
 

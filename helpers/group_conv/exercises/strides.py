@@ -6,7 +6,7 @@ from typing import Any
 
 from helpers.conv.geometry import Shape
 from helpers.group_conv import ConvOpBefore, TensorDescriptor, solutions
-from helpers.group_conv.exercises.shared import four_numbers
+from helpers.group_conv.exercises.shared import four_numbers, listed, results
 from helpers.group_conv.model.memory import packed
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
@@ -21,12 +21,19 @@ def cases() -> Iterator[Scenario]:
             )
         return [desc.shape, desc.strides]
 
-    for shape, group in [((2, 4, 2, 3), 2), ((4, 6, 7, 5), 3)]:
+    for shape, group in [
+        ((2, 4, 2, 3), 2),
+        ((4, 6, 7, 5), 3),
+        ((2, 15, 4, 7), 5),
+        ((3, 4, 5, 2), 1),
+    ]:
         label = f"group={group}: the shape and the strides of describe_group({shape})"
         yield Scenario(label, partial(described, shape=shape, group=group))
     yield Scenario(
         "group=2, x = [[1, 2], [3, 4]], w = [10, 100]", lambda cls: cls(2)(*four_numbers()).ravel()
     )
+    calls = [((3, 6, 4, 5), (9, 2, 2, 3))] * 2  # x and y differ in shape
+    yield Scenario(f"group=3\n{listed(calls)}", lambda cls: results(cls(3), calls))
 
 
 def with_strides(strides: Callable[..., Shape], divides: bool = True) -> type:

@@ -7,12 +7,15 @@ import numpy as np
 from helpers.group_conv import (
     solutions,
 )
-from helpers.kit import Call, Exercise, Mistake
+from helpers.group_conv.exercises.shared import fractions, not_lazy
+from helpers.kit import Call, Exercise, Mistake, Scenario
 
 
-def cases() -> Iterator[Call]:
+def cases() -> Iterator[Call | Scenario]:
     for shape in [(1, 1, 2, 1), (1, 1, 2, 2), (1, 2, 3, 1), (2, 3, 4, 5)]:
         yield Call(np.arange(1, np.prod(shape) + 1).reshape(shape))
+    yield Call(fractions((2, 3, 3, 3)).T)  # not packed, like the ported filters in the notebook
+    yield Scenario("", lambda answer: not_lazy(answer(fractions((1, 1, 2, 1)))))
 
 
 MISTAKES = [
