@@ -21,12 +21,19 @@ from helpers.stills import is_live
 from tools.sources import METADATA, built_path, chosen, digest, read_source
 
 
-def execute(notebook: NotebookNode, **options: Any) -> NotebookNode:
-    """Run every cell in a new kernel. An error in any of them is raised."""
+def execute(notebook: NotebookNode, torch: bool = False, **options: Any) -> NotebookNode:
+    """Run every cell in a new kernel. An error in any of them is raised.
+
+    PyTorch is hidden unless it is asked for, as most learners and readers are without it.
+    """
     client = NotebookClient(
         notebook, timeout=300, record_timing=False, coalesce_streams=True, store_widget_state=False
     )
     client.extra_arguments = ["--Application.log_level=ERROR"]
+    if not torch:
+        client.extra_arguments.append(
+            "--IPKernelApp.exec_lines=__import__('sys').modules['torch']=None"
+        )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         return client.execute(**{"cwd": scratch, **options})  # away from anyone's progress file
 

@@ -20,8 +20,10 @@ each_exercise = pytest.mark.parametrize(
 )
 
 
-def defined(code, name):
-    namespace = {"__name__": "learner"}
+def defined(code, source, exercise):
+    """What this code defines, in a notebook where the other exercises have been answered."""
+    others = {each.defines: each.reference for each in exercises(source) if each is not exercise}
+    namespace, name = {**others, "__name__": "learner"}, exercise.defines
     exec(code, namespace)
     return namespace[name]
 
@@ -51,7 +53,7 @@ def test_the_reference_passes_and_so_does_its_printed_solution(source, exercise)
     assert exercise.check(exercise.reference).passed
     code = definition(exercise.solutions, exercise.defines)
     assert code in exercise.solution().text
-    verdict = exercise.check(defined(code, exercise.defines))
+    verdict = exercise.check(defined(code, source, exercise))
     assert verdict.passed, verdict
 
 
@@ -85,7 +87,7 @@ def test_a_reference_with_one_change_is_refused(source, exercise):
     for line, code in mutants(exercise):
         count += 1
         try:
-            answer = defined(code, exercise.defines)
+            answer = defined(code, source, exercise)
         except Exception:
             continue  # the learner's own cell would raise, before any check
         if passes_in_time(exercise, answer):

@@ -74,7 +74,7 @@ def test_the_committed_notebook_is_unsolved_and_reads_without_a_kernel(source):
 @each_notebook
 def test_with_every_exercise_skipped_each_other_cell_runs_twice_in_a_row(source):
     cells = [cell for cell in read_source(source).cells if not checked_in(cell)]
-    for first, second in run_passes([[cell, cell] for cell in cells]):
+    for first, second in run_passes([[cell, cell] for cell in cells], torch=True):
         assert shown(first) == shown(second) or not steady(first), first.source
 
 
