@@ -149,8 +149,8 @@ figures.settings()
 explorers.image()
 
 # %% [markdown]
-# Stride, padding and dilation change the output's height and width, and cost no weights. Only the
-# channels change the weights. The lessons use `conv`, which orders its axes as PyTorch does:
+# Stride, padding and dilation change the output's height and width, and cost no weights. More
+# channels do cost weights. The lessons use `conv`, which orders its axes as PyTorch does:
 #
 # | Array | Shape |
 # |:--|:--|

@@ -150,7 +150,7 @@ explorers.snapshot()
 #
 # ### Exercise. The right length, the wrong values
 #
-# The layer is made with stride 1, dilation 1 and valid padding. Write a history whose last call
+# Write a history for a new `Conv1DBefore` (stride 1, dilation 1, valid padding) whose last call
 # gives as many outputs as it should, but wrong ones. The explorer will help. (4 steps.)
 
 # %%
@@ -386,7 +386,7 @@ def try_on(subclass, release):
         pass
 
     try:
-        return Doubler(DIGITS)(x)
+        return Doubler(DIGITS)(np.arange(1, 9))
     except AttributeError as error:
         return f"AttributeError: {error}"
 
@@ -523,9 +523,10 @@ source(search.find_stale, search.play)
 
 # %% [markdown]
 # **Your turn.** `make` builds a new object from the settings, the same each time: for a PyTorch
-# module, call `torch.manual_seed(0)` in it and return `module.eval()`. Each input is one argument.
-# Vary their lengths, types and values. A cache that all objects share cannot be found this way,
-# because then no object is fresh.
+# module, call `torch.manual_seed(0)` in it and return `module.eval()`. Each setting is both an
+# argument of `make` and an attribute of the object. Each input is one argument for a call: vary
+# their lengths, types and values. A cache that all objects share cannot be found this way, because
+# then no object is fresh.
 
 
 # %%
@@ -533,7 +534,7 @@ def make(strides):
     return conv1d("after", DIGITS, strides=strides)  # your object here
 
 
-find_stale(make, inputs=[x, x[:5]], settings={"strides": [1, 2]})
+find_stale(make, inputs=[np.arange(8), np.arange(5)], settings={"strides": [1, 2]})
 
 # %% [markdown]
 # ## Optional: the third fix
@@ -578,6 +579,7 @@ layers = {
 
 
 def microseconds(layer):
+    x = np.arange(1, 9)
     return min(repeat(lambda: layer(x), number=20, repeat=15)) / 20 * 1e6
 
 
@@ -698,7 +700,7 @@ questions.tracing
 # %%
 fixed = conv1d("after", DIGITS)
 fast = traced(fixed)
-fast(x)
+fast(np.arange(1, 9))
 fixed.strides = 2
 for length in (8, 9, 8):
     print(length, fast(np.arange(1, length + 1)))

@@ -165,21 +165,77 @@ class OldNameForgetsCausal(Public):
         return convolution(x, kernel, self.strides, self.padding, self.dilation_rate)
 
 
+def snapshot_on_the_layer(layer):
+    layer.snap = (layer.strides, layer.padding, layer.dilation_rate)
+    return lambda x, kernel: convolution(x, kernel, *layer.snap)
+
+
+def snapshot_at_first_use(layer):
+    kept = {}
+    return lambda x, kernel: convolution(x, kernel, **kept.setdefault("c", layer.get_config()))
+
+
+def detector(differ, length=None):
+    def agrees(layer, history):
+        for step in history:
+            if isinstance(step, Edit):
+                setattr(layer, step.setting, step.value)
+            elif differ(*(outcome(each, length or step.length) for each in (layer, fresh(layer)))):
+                return False
+        return True
+
+    return agrees
+
+
+class StoresThePadding(NoBuild):
+    def call(self, x):
+        self.mode = self.op_padding()
+        return super().call(x)
+
+
+class OverridesTheStoredOp(Conv1DBefore):
+    def call(self, x):
+        x = self.pad_causal(x) if self.padding == "causal" else x
+        config = {**self.get_config(), "padding": self.op_padding()}
+        return self._convolution_op(x, self.kernel, **config)
+
+
+class WatchesTheKernel(Forgets):
+    def __setattr__(self, name, value):
+        super().__setattr__(name, value)
+        if name == "kernel":
+            self.op = None
+
+
 # Nearly right answers, each with words that its verdict must hold.
 WRONG = {
-    "freeze": [(runs_a_twin, "`build` calls freeze(self)")],
+    "freeze": [
+        (runs_a_twin, "calls a copy of the layer"),
+        (snapshot_on_the_layer, "kept on the layer"),
+        (snapshot_at_first_use, "when the op first runs"),
+    ],
     "sneaky": [([Edit("padding", "same"), Call(8), Edit("strides", 2), Call(8)], "A new stride")],
     "agrees": [
         (returns_inside_the_loop, "inside the loop"),
         (empties_the_history, "changes `history`"),
+        (detector(lambda a, b: any(p != q for p, q in zip(a, b))), "the shorter outcome"),
+        (detector(lambda a, b: a != b, length=8), "`step.length`"),
+        (detector(lambda a, b: isinstance(b, str) or a != b), "An error is an outcome"),
     ],
-    "no_cache": [(StoresTheFlag, "stores `_is_causal`"), (KeepsTheFlagTrue, "still relies")],
+    "no_cache": [
+        (StoresTheFlag, "stores `_is_causal`"),
+        (KeepsTheFlagTrue, "still relies"),
+        (StoresThePadding, "stores `mode`"),
+        (OverridesTheStoredOp, "still relies"),
+    ],
+    "invalidate": [(WatchesTheKernel, "leave `kernel` out")],
     "bridge": [(OldNameForgetsCausal, "fails on causal padding")],
 }
 
 RIGHT = {
     "freeze": [closure, config_copy],
     "sneaky": [
+        [Edit("strides", 3), Call(8), Edit("strides", 4), Call(8)],
         [Edit("padding", "same"), Call(5), Edit("padding", "causal"), Call(9)],
         (
             Edit("dilation_rate", 3),

@@ -105,6 +105,8 @@ def test_calls_that_all_fail_give_no_comfort():
         ((Positions, np.ones(3)), "inputs must be a list"),
         ((Positions, [3], {"limit": 4}), r"settings\['limit'\] must be a list"),
         ((lambda size: Positions(size), [3], {"size": [1, 2]}), "no attribute 'size'"),
+        ((Positions(), [3]), "not the object itself"),
+        ((lambda: Positions(), [3], {"limit": [4, 2]}), r"make\(limit=\.\.\.\) failed"),
         ((lambda: 3, [3]), "something to call"),
         ((lambda one=Positions(): one, [3]), "a new object each time"),  # noqa: B008
     ],

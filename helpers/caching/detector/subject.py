@@ -40,7 +40,14 @@ class Subject:
         self.start = {name: steps[0] for name, steps in edits.items()}
         self.edits = [step for steps in edits.values() if len(steps) > 1 for step in steps]
         self.known: dict[tuple[Step, ...], Any] = {}
-        one = self.make(self.start)
+        try:
+            one = self.make(self.start)
+        except TypeError as error:
+            raise TypeError(
+                f"make({', '.join(f'{name}=...' for name in edits)}) failed: {error}\n"
+                "make must be a class or function that builds your object, not the object itself, "
+                "and it must take each of the settings by name."
+            ) from error
         if not callable(one):
             raise TypeError(f"make must build something to call, but gave a {type(one).__name__}.")
         if one is self.make(self.start):

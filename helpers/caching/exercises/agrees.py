@@ -39,6 +39,9 @@ def cases() -> Iterator[Scenario]:
         ("before", 1, [Call(5), STRIDE]),
         ("before", 1, [SAME, Call(5), DILATE, Call(5)]),
         ("before", 1, [Call(5), STRIDE, Call(5), Edit("strides", 1), Call(5)]),
+        ("before", 1, [Call(5), Edit("strides", 3), Call(5)]),  # one output begins the other
+        ("before", 1, [Call(3), STRIDE, Call(3)]),  # stale, but too short to show it
+        ("before", 2, [Call(8), Edit("dilation_rate", 1), Call(4)]),  # only the used layer raises
         ("2.7", 1, [CAUSAL, Call(5)]),
         ("2.2", 2, [Call(8), Call(9), Call(8)]),
         ("2.2", 2, [Call(8), Call(9), Call(10), Call(8)]),
@@ -50,7 +53,8 @@ def cases() -> Iterator[Scenario]:
     ]
     for version, rate, history in plans:
         dilated = f", dilation_rate={rate}" if rate > 1 else ""
-        label = f"layer = conv1d({version!r}, {DIGITS}{dilated})\nhistory = {history}"
+        note = "  # an older version, which stores more" if version == "2.2" else ""
+        label = f"layer = conv1d({version!r}, {DIGITS}{dilated}){note}\nhistory = {history}"
         yield Scenario(label, partial(run, version=version, rate=rate, history=history))
 
     def with_a_past(agrees: Any) -> Any:
@@ -67,10 +71,29 @@ def agreements(layer: Conv1D, history: History) -> list[bool]:
     return [outcome(layer, n) == outcome(fresh(layer), n) for n in calls(layer, history)]
 
 
-def compares_lengths(layer: Conv1D, history: History) -> bool:
-    return all(
-        len(outcome(layer, n)) == len(outcome(fresh(layer), n)) for n in calls(layer, history)
+def comparing(same: Callable[[Any, Any], bool]) -> Callable[[Conv1D, History], bool]:
+    return lambda layer, history: all(
+        same(outcome(layer, n), outcome(fresh(layer), n)) for n in calls(layer, history)
     )
+
+
+def ignores_the_length(layer: Conv1D, history: History) -> bool:
+    return all(agreements(layer, [Call(8) if isinstance(s, Call) else s for s in history]))
+
+
+def calls_directly(layer: Conv1D, history: History) -> bool:
+    return all(list(layer(ramp(n))) == list(fresh(layer)(ramp(n))) for n in calls(layer, history))
+
+
+def renews_the_twin_at_edits(layer: Conv1D, history: History) -> bool:
+    twin = fresh(layer)
+    for step in history:
+        if isinstance(step, Edit):
+            setattr(layer, step.setting, step.value)
+            twin = fresh(layer)
+        elif outcome(layer, step.length) != outcome(twin, step.length):
+            return False
+    return True
 
 
 def makes_the_fresh_layer_once(layer: Conv1D, history: History) -> bool:
@@ -102,8 +125,32 @@ MISTAKES = [
         "after it, when every step has been played.",
     ),
     Mistake(
-        compares_lengths,
+        comparing(lambda got, want: len(got) == len(want)),
         "You compare lengths only, so an edit like your `sneaky` gets through. Compare values.",
+    ),
+    Mistake(
+        comparing(lambda got, want: all(a == b for a, b in zip(got, want))),
+        "You compare only as far as the shorter outcome goes, as `zip` does. Compare the whole "
+        "outcomes with `==`.",
+    ),
+    Mistake(
+        comparing(lambda got, want: got == want and not isinstance(got, str)),
+        "An error is an outcome too. If a fresh layer raises the same one, the two agree.",
+    ),
+    Mistake(
+        comparing(lambda got, want: got == want or isinstance(got, str)),
+        "You pass over a call that raises. If a fresh layer does not raise, the two disagree.",
+    ),
+    Mistake(
+        calls_directly,
+        "A call may raise, and that must not stop the detector. `outcome(layer, step.length)` "
+        "turns an error into something that you can compare.",
+    ),
+    Mistake(ignores_the_length, "Each call has a length of its own. Use `step.length`."),
+    Mistake(
+        renews_the_twin_at_edits,
+        "A layer that has been called is no longer fresh. Make a new one for each call, and not "
+        "only after an edit.",
     ),
     Mistake(
         lambda layer, history: all(agreements(layer, [s for s in history if isinstance(s, Call)])),

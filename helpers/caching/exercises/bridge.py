@@ -66,12 +66,21 @@ class OldNameGetsCausal(solutions.BridgeConv1D):
         return convolution(x, kernel, **self.get_config())
 
 
+class NewNameGetsCausal(solutions.BridgeConv1D):
+    def convolution_op(self, x: Array, kernel: Array) -> Array:
+        return convolution(x, kernel, **self.get_config())
+
+
 class OpPads(PadsTwice):
     def call(self, x: Array) -> Array:
         return self.convolution_op(x, self.kernel)
 
 
 MISTAKES = [
+    Mistake(
+        NewNameGetsCausal,
+        "`convolution` does not know causal padding. Hand it `self.op_padding()`.",
+    ),
     Mistake(
         OldNameGetsCausal,
         "The old name fails on causal padding, which `convolution` does not know. It used to be "

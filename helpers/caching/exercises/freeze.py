@@ -1,13 +1,13 @@
 """Freeze a layer's settings into an op."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.caching import Conv1D, Edit, conv1d, convolution, solutions
+from helpers.caching import Conv1D, Edit, conv1d, convolution, fresh, solutions
 from helpers.caching.exercises.shared import DILATE, SAME, STRIDE, without
 from helpers.caching.model.histories import DIGITS, ramp
 from helpers.caching.model.layer import SETTINGS
@@ -46,6 +46,19 @@ def cases() -> Iterator[Scenario]:
 
     label = "freeze a layer with stride 2, then another with stride 1, then run the first op"
     yield Scenario(label, two_ops)
+
+    def runs_then_edits(freeze: Any, again: bool) -> Array:
+        layer = conv1d("after", DIGITS)
+        op = freeze(layer)
+        op(ramp(6), np.array(DIGITS))
+        layer.strides = 2
+        if again:
+            freeze(layer)
+        return op(ramp(6), np.array(DIGITS))
+
+    for again, words in [(False, ""), (True, "freeze the layer again, ")]:
+        label = f"freeze a layer, run the op, set the stride to 2, {words}then run the same op"
+        yield Scenario(label, partial(runs_then_edits, again=again))
 
     def in_build(freeze: Any) -> list[Array]:
         class Mine(Conv1D):
@@ -87,7 +100,57 @@ def shares_settings(shared: dict[str, Any]) -> Callable[[Conv1D], Op]:
     return freeze
 
 
+def keeps_settings_on_the_layer(layer: Any) -> Op:
+    layer.snapshot = layer.get_config()
+    return lambda x, kernel: convolution(x, kernel, **layer.snapshot)
+
+
+def freezes_late(layer: Conv1D) -> Op:
+    snapshot = cache(layer.get_config)
+    return lambda x, kernel: convolution(x, kernel, **snapshot())
+
+
+def swaps_stride_and_dilation(layer: Conv1D) -> Op:
+    swapped = {"strides": layer.dilation_rate, "dilation_rate": layer.strides}
+    return partial(convolution, padding=layer.padding, **swapped)
+
+
+def runs_a_twin(layer: Conv1D) -> Op:
+    twin = fresh(layer)
+
+    def op(x: Array, kernel: Array) -> Array:
+        twin.kernel = kernel
+        return twin(x)
+
+    return op
+
+
 MISTAKES = [
+    Mistake(
+        keeps_settings_on_the_layer,
+        "Your copy of the settings is kept on the layer, so freezing that layer again changes the "
+        "first op. Keep the copies in local variables.",
+    ),
+    Mistake(
+        freezes_late,
+        "Your snapshot is taken when the op first runs, so it sees any edit made before then. "
+        "Read the three settings in `freeze` itself.",
+    ),
+    Mistake(
+        swaps_stride_and_dilation,
+        "The stride and the dilation have changed places. The order is `strides`, `padding`, "
+        "`dilation_rate`.",
+    ),
+    Mistake(
+        lambda layer: partial(convolution, *layer.get_config().values()),
+        "The settings land in the places of `x` and `kernel`, which come first. Pass them by "
+        "name, as in `strides=layer.strides`.",
+    ),
+    Mistake(
+        runs_a_twin,
+        "Your op calls a copy of the layer. If the layer's `build` uses `freeze`, as it will in "
+        "the next cell, each copy makes another for ever. Call `convolution` instead.",
+    ),
     *(
         Mistake(
             leaves_live(name), f"Your op still reads `{name}` from the layer each time it runs."

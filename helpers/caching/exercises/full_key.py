@@ -40,7 +40,13 @@ class NewOpEachCall(CachingConv1D):
         return self.make_op()(x, self.kernel)
 
 
+class PadsTwice(solutions.KeyedConv1D):
+    def call(self, x: Array) -> Array:
+        return super().call(self.pad_causal(x) if self.padding == "causal" else x)
+
+
 MISTAKES = [
+    Mistake(PadsTwice, "The causal zeros are added twice. The op from `make_op` adds them itself."),
     Mistake(
         keyed_on(lambda layer, x: set(layer.get_config().values())),
         "Your key forgets which setting has which value, so stride 2 looks like dilation 2. "

@@ -31,8 +31,13 @@ MISTAKES = [
     ),
     Mistake(
         forgets_when(lambda name: name != "op"),
-        "New weights throw your op away too, so training would make one at every step. The op "
-        "depends on the three settings only.",
+        "Any assignment throws your op away, even one of new weights, so training would make one "
+        "at every step. The op depends on the three settings only.",
+    ),
+    Mistake(
+        forgets_when(lambda name: name in (*SETTINGS, "kernel")),
+        "New weights throw your op away too. It is handed them at each call, so leave `kernel` "
+        "out of your list.",
     ),
     Mistake(
         forgets_when(lambda name: name not in ("op", "kernel")),

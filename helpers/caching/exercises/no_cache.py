@@ -18,19 +18,20 @@ def cases() -> Iterator[Scenario]:
 
     def stored_by_call(cls: Any) -> str:
         layer = cls(DIGITS)
-        layer(ramp(5))
-        layer.strides, layer.padding = 2, "causal"
-        before = held(layer)
-        layer.call(ramp(6))
-        if stored := [name for name, value in held(layer).items() if before.get(name) != value]:
-            raise NotYet(f"The answers are right, but `call` stores `{stored[0]}`. Store nothing.")
+        layer.build(6)
+        for strides, padding in [(1, "valid"), (2, "causal")]:
+            layer.strides, layer.padding = strides, padding
+            before = held(layer)
+            layer.call(ramp(6))
+            if new := [name for name, value in held(layer).items() if before.get(name) != value]:
+                raise NotYet(f"The answers are right, but `call` stores `{new[0]}`. Store nothing.")
         return "nothing is stored"
 
     def without_stored_values(cls: Any) -> Array:
         layer = cls(DIGITS, padding="causal")
         layer(ramp(5))
         expected = layer(ramp(5))
-        vars(layer).update(_is_causal=False, _convolution_op=lambda x, kernel: x)
+        vars(layer).update(_is_causal=False, _convolution_op=lambda x, *rest, **named: x)
         if not np.array_equal(layer(ramp(5)), expected):
             raise NotYet(
                 "The answers are right, but `call` still relies on `_is_causal` or "
@@ -69,7 +70,14 @@ class CausalPassedOn(Conv1DBefore):
         return convolution(x, self.kernel, **self.get_config())
 
 
+class NoDilation(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        x = self.pad_causal(x) if self.padding == "causal" else x
+        return convolution(x, self.kernel, self.strides, self.op_padding())
+
+
 MISTAKES = [
+    Mistake(NoDilation, "`convolution` is not given `self.dilation_rate`, so it uses 1."),
     Mistake(AlwaysPads, "`pad_causal` always adds zeros. Call it only when the padding is causal."),
     Mistake(
         LeftoverFlag,

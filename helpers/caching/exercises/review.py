@@ -56,5 +56,5 @@ review = Exercise(
         "Call the original `Positions()` on lengths 3 and 8, and compare the first three values.",
     ],
     why="The table's values depend on the length it was made for, but the patch asks only "
-    "whether it is long enough. One long prompt changes the answer to every shorter one after it.",
+    "whether it is long enough. One long prompt changes the answers to shorter ones after it.",
 )

@@ -49,8 +49,8 @@ MISTAKES = [
     ),
     Mistake(
         [Call(8), Edit("strides", 2), Call(8)],
-        "That is a stale answer, but its length gives it away. A new stride changes the length, "
-        "whatever the padding. Leave the stride alone, and edit another setting.",
+        "That is a stale answer, but its length gives it away. A new stride nearly always changes "
+        "the length, whatever the padding. Leave the stride alone, and edit another setting.",
     ),
     Mistake(
         [Call(8), Edit("dilation_rate", 2), Call(8)],
@@ -81,8 +81,8 @@ sneaky = Exercise(
     cases=cases,
     mistakes=MISTAKES,
     hints=[
-        "With valid padding, every edit changes the length. Begin with an edit of the padding, "
-        "before the first call.",
+        "With valid padding, nearly every edit changes the length. Begin with an edit of the "
+        "padding, before the first call.",
         "With same padding, the length depends on the stride and on no other setting.",
     ],
     why="The length does not give this edit away, so a test of shapes passes, the next layer "
