@@ -43,7 +43,7 @@ def batches(named: Mapping[str, Sequence[Array] | Array]) -> Figure:
 def readings(named: Mapping[str, Array]) -> Figure:
     """Colour images that were read through one pointer, with different strides."""
     return Figure(
-        draw.row(*(_photo(image, name, 3) for name, image in named.items())),
+        draw.row(*(_photo(image, name, 4) for name, image in named.items())),
         "The same memory, the same pointer and the same shape. Only the strides differ.",
     )
 

@@ -10,7 +10,7 @@ from helpers.kit.draw.shapes import SMALL, label_of, rect, text
 
 WIDTH = 820
 SMALL_MEMORY = 96  # elements; a larger buffer is summarised
-LONGEST_COUNT = 2**30  # elements; counting takes a bit for each
+LONGEST_COUNT = 2**28  # elements; counting takes a bit for each
 GAP = "…"
 
 
@@ -44,6 +44,7 @@ def _verdict(view: View) -> str:
     strides = [stride for _, stride in _moving(view)]
     lengths = [abs(stride) for stride in strides if stride]
     traits = {
+        "it leaves gaps": _has_gaps(view),
         "a stride of 0 repeats elements": 0 in strides,
         "a negative stride runs backwards": min(strides) < 0,
         "its axes lie in another order": lengths != sorted(lengths, reverse=True),
@@ -55,6 +56,15 @@ def _verdict(view: View) -> str:
         f"It is not packed{': ' if why else ''}{why}. A reader that assumes packed strides gets "
         f"other elements{overrun}."
     )
+
+
+def _has_gaps(view: View) -> bool:
+    covered = view.itemsize
+    for stride, size in sorted((abs(stride), size) for size, stride in _moving(view)):
+        if stride > covered:
+            return True
+        covered += (size - 1) * stride
+    return False
 
 
 def _count(number: int, noun: str) -> str:

@@ -74,7 +74,10 @@ def _is_tensor(thing: Any) -> bool:
 
 def _from_pytorch(tensor: Any) -> View:
     if tensor.device.type != "cpu":
-        raise ValueError(f"The tensor must be on the CPU, but is on {tensor.device}.")
+        raise ValueError(
+            f"The tensor must be on the CPU, but is on {tensor.device}. Moving a view can change "
+            "its strides, so call .cpu() on the tensor that it was cut from, and cut it again."
+        )
     if str(tensor.layout) != "torch.strided" or tensor.is_nested or tensor.is_quantized:
         raise ValueError("The tensor must be an ordinary one: not sparse, nested or quantised.")
     size, memory = tensor.element_size(), tensor.untyped_storage().nbytes()

@@ -130,8 +130,8 @@ explorers.descriptor()
 
 # %% [markdown]
 # The memory never changed, only the way of reading it. The second of those is a transpose. Strides
-# that leave no gaps, like the (3, 1) that you began with, are called **packed**. Each is the
-# product of the sizes after it, so `packed((5, 2, 3))` is (6, 3, 1).
+# that go straight through memory, row after row, like the (3, 1) that you began with, are called
+# **packed**. Each is the product of the sizes after it, so `packed((5, 2, 3))` is (6, 3, 1).
 #
 # Mind the unit. MIOpen and PyTorch's `.stride()` count *elements*, and so do we. NumPy's `.strides`
 # counts *bytes*: for that tensor in float32 it gives (24, 12, 4).
@@ -157,8 +157,9 @@ def view(offset, strides, picks):
 ex.view.check(view)
 
 # %% [markdown]
-# Let us crop the cup out of the batch with your function, as `batch[1, :, 2:52, 22:76]` would. Then
-# we keep the pointer and the shape, and guess that the strides are packed.
+# Let us crop the cup with your function, as `batch[1, :, 2:52, 22:76]` would. `Pointer(batch, 3)`
+# points 3 elements into the batch. We read through one pointer twice, the second time with a guess
+# that the strides are packed.
 
 # %% tags=["slide", "cover"]
 cup = (1, range(3), range(2, 52), range(22, 76))
@@ -231,8 +232,8 @@ figures.batches({"Before": together, "Repaired": Repaired(group=3)(batch, blur)}
 explorers.memory(Repaired)
 
 # %% [markdown]
-# That works because our library honours any strides. The real one did not: in MIOpen 1.5.0, the
-# forward matrix-product algorithm
+# That works because our library honours any strides. The real one did not. By our reading of MIOpen
+# 1.5.0, its forward matrix-product algorithm
 # [found each image from the sizes alone](https://github.com/ROCm/MIOpen/blob/e3fb49c07358adc0e4c6fe6cf9b258aa2b936ea9/src/ocl/convolutionocl.cpp#L1216-L1219),
 # so this repair would not have been enough there. A descriptor helps only if it is read.
 #
@@ -368,8 +369,8 @@ figures.real_diff()
 # no assignment in sight. And `[&]` starts a lambda, which here runs at once: read it as a `with`
 # block.
 #
-# The search and its flag were there before this pull request. The arithmetic is all inside MIOpen,
-# and `Repaired` is our own.
+# The search and its flag were there before this pull request, and the loop over images had already
+# gone. The arithmetic is all inside MIOpen, and `Repaired` is our own.
 
 # %%
 questions.old_gradient
@@ -382,7 +383,7 @@ questions.old_gradient
 #
 # We ran nothing on an AMD GPU, so the faults in this lesson rest on the source of Caffe2 and
 # MIOpen. What we **recorded** is the right answers, from PyTorch 2.13 on a CPU. Each recorded layer
-# gets a new operator, so nothing here can be stale.
+# gets a new operator, which is called once.
 
 # %%
 figures.against_pytorch(Repaired)
@@ -479,10 +480,10 @@ figures.layout(mine)
 # %% [markdown]
 # ## Optional: what the check forgot
 #
-# MIOpen has several **algorithms** for a convolution, such as GEMM and *direct*, which unrolls
-# nothing. `search` has it build a GPU **program** for each, with some of the sizes fixed in it, and
-# pick the fastest. GEMM also needs spare memory for its unrolled windows, called the **workspace**,
-# or scratch.
+# MIOpen has several **algorithms** for a convolution. *Direct* reads each window where it lies.
+# *GEMM* copies the windows out side by side, and multiplies matrices. It needs spare memory for
+# that copy, called the **workspace**, or scratch. `search` has the library build a GPU **program**
+# for each algorithm, with some of the sizes fixed in it, and pick the fastest.
 #
 # Here is `search`, which the pull request left as it was, and then a larger image.
 
@@ -686,6 +687,7 @@ figures.steps(timing.two_steps(images, layers))
 
 # %% [markdown]
 # Each bar is one call of our `batched`, with the clock read between its two steps.
+#
 # Groups divide the arithmetic, but the same windows are copied and the same output is written.
 # Small products also keep a processor less busy than large ones. (Where matrix products are slow,
 # as in a browser, you may come nearer to 8.) Users of real frameworks meet the same surprise:

@@ -40,6 +40,7 @@ def assert_true_of(array, values, is_packed, total=60):
     assert f"element {values[0]:.0f} of a buffer of {total}," in figure.caption
     assert f"touches {len(set(values))} of them" in figure.caption
     assert ("It is packed" in figure.caption) == is_packed
+    assert ("gaps" in figure.caption) == (max(values) - min(values) >= len(set(values)))
     overruns = values[0] + len(values) > total
     assert ("past the end" in figure.caption) == overruns
     if not overruns:
