@@ -1,18 +1,20 @@
 """Lesson 3: searching for a convolution algorithm, and remembering the scratch that it needs."""
 
 from helpers.algorithm_search.algorithms import ALGORITHMS, convolve
-from helpers.algorithm_search.autotune import (
+from helpers.algorithm_search.clocks import CostModel, wall_clock
+from helpers.algorithm_search.errors import NotApplicable
+from helpers.algorithm_search.examples import NETWORK, example, outcome
+from helpers.algorithm_search.model.autotune import (
     AlgorithmConfig,
     AlgorithmConfigBefore,
     AutoTuneMap,
     Entry,
 )
-from helpers.algorithm_search.clocks import CostModel, wall_clock
-from helpers.algorithm_search.errors import NotApplicable
-from helpers.algorithm_search.examples import NETWORK, example, outcome
-from helpers.algorithm_search.libraries import MIOpen, ProfileResult
-from helpers.algorithm_search.ops import Cuda, Rocm, RocmBefore
+from helpers.algorithm_search.model.cuda import Cuda
+from helpers.algorithm_search.model.miopen import MIOpen, ProfileResult
+from helpers.algorithm_search.model.rocm import Rocm, RocmBefore
 from helpers.algorithm_search.parameters import conv_layer
+from helpers.aliases import MOVED as _MOVED, forward as _forward
 
 __all__ = [
     "ALGORITHMS",
@@ -34,3 +36,11 @@ __all__ = [
     "outcome",
     "wall_clock",
 ]
+__getattr__ = _forward(__name__)
+_MOVED.update({
+    "algorithm_search.autotune": "algorithm_search.model.autotune",
+    "algorithm_search.scratch": "algorithm_search.model.scratch",
+    "algorithm_search.libraries": "algorithm_search.model.miopen algorithm_search.model.cuda",
+    "algorithm_search.ops": "algorithm_search.model.ops algorithm_search.model.rocm "
+    "algorithm_search.model.cuda",
+})  # fmt: skip

@@ -13,8 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from helpers.algorithm_search.errors import NotApplicable
+from helpers.algorithm_search.model.gemm import gemm
+from helpers.algorithm_search.model.scratch import carve
 from helpers.algorithm_search.parameters import ConvParameters, describe
-from helpers.algorithm_search.scratch import carve
 from helpers.arguments import one_of
 from helpers.arrays import Array, require_room
 from helpers.conv.forward import filter_rows, pad, windows
@@ -75,7 +76,7 @@ class Direct(Algorithm):
 
 
 class Gemm(Algorithm):
-    """im2col: copy every window into a column of the scratch, then do one matrix product."""
+    """The model's `gemm`, and MIOpen's two shortcuts for 1x1 kernels."""
 
     name = "gemm"
 
@@ -92,18 +93,12 @@ class Gemm(Algorithm):
         return self.scratch_size(layer) * (1 if self.takes_whole_batch(layer) else layer.batch)
 
     def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
-        rows, positions = filter_rows(w, layer.groups), prod(layer.output)
-        images = windows(pad(x, layer.geometry, x.dtype), layer.geometry)
+        rows = filter_rows(w, layer.groups)
         if self.takes_whole_batch(layer):
-            return self.run_whole_batch(layer, images, rows, scratch)
+            return self.run_whole_batch(layer, windows(x, layer.geometry), rows, scratch)
         if self.is_pointwise(layer, stride=1):  # the input already is the matrix of columns
-            return rows @ x.reshape(*in_groups(layer)[:3], positions)
-        [columns] = carve(scratch, x.dtype, images.shape[1:])
-        y = np.empty((layer.batch, *rows.shape[:2], positions), x.dtype)
-        for n, image in enumerate(images):
-            columns[...] = image
-            y[n] = rows @ columns.reshape(layer.groups, -1, positions)
-        return y
+            return rows @ x.reshape(*in_groups(layer)[:3], prod(layer.output))
+        return gemm(layer, x, w, scratch)
 
     def run_whole_batch(
         self, layer: ConvParameters, images: Array, rows: Array, scratch: Array

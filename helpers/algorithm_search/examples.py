@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.algorithm_search.errors import ConvError
-from helpers.algorithm_search.ops import ConvOps
+from helpers.algorithm_search.model.ops import ConvOps
 from helpers.algorithm_search.parameters import ConvParameters, conv_layer
 from helpers.conv import conv
 

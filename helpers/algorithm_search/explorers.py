@@ -5,20 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search import (
-    ALGORITHMS,
-    AutoTuneMap,
-    CostModel,
-    MIOpen,
-    autotune,
-    example,
-    libraries,
-)
+from helpers.algorithm_search import ALGORITHMS, AutoTuneMap, CostModel, MIOpen, example
 from helpers.algorithm_search.errors import ScratchRefused
 from helpers.algorithm_search.figures import MB
+from helpers.algorithm_search.forecasts import forecast, key_without
 from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model import autotune, miopen
 from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
-from helpers.algorithm_search.trials import forecast, key_without
 from helpers.conv.forward import windows
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 
@@ -47,12 +40,10 @@ def race() -> Explorer:
                 (sizes, "Scratch", "MB", hungriest, "focus"),
             ]
         ]
-        absent = [name for name in ALGORITHMS if name not in times]
-        return Figure(
-            draw.row(*charts),
-            f"Fastest: {fastest}. Most scratch: {hungriest}."
-            + f" Not applicable: {' and '.join(absent)}." * bool(absent),
-        )
+        caption = f"Fastest: {fastest}. Most scratch: {hungriest}."
+        if absent := [name for name in ALGORITHMS if name not in times]:
+            caption += f" Not applicable: {' and '.join(absent)}."
+        return Figure(draw.row(*charts), caption)
 
     return Explorer(
         picture,
@@ -106,7 +97,7 @@ def unrolling() -> Explorer:
     )
 
 
-def limit(find: libraries.Find = libraries.find) -> Explorer:
+def limit(find: miopen.Find = miopen.find) -> Explorer:
     """Time against scratch, and what Find makes of each amount of memory."""
     layers = {
         "our 5×5 layer": example(),

@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.algorithm_search import ALGORITHMS, NETWORK, AutoTuneMap, CostModel, Rocm, example
 from helpers.algorithm_search.algorithms import Winograd
-from helpers.algorithm_search.ops import ConvOps
+from helpers.algorithm_search.model.ops import ConvOps
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.kit import Figure, Shown, draw, table
 

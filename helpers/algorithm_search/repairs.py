@@ -3,7 +3,7 @@
 from typing import Any
 
 from helpers.algorithm_search.libraries import Call
-from helpers.algorithm_search.ops import RocmBefore
+from helpers.algorithm_search.model.rocm import RocmBefore
 
 
 class AssumeZero(RocmBefore):

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 
 from helpers.algorithm_search import ALGORITHMS, NotApplicable, conv_layer, convolve
 from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
-from helpers.algorithm_search.scratch import ScratchAllocator
+from helpers.algorithm_search.model.scratch import ScratchAllocator
 from helpers.conv import conv
 
 TOLERANCE = {"float16": 0.1, "float32": 1e-4, "float64": 1e-12}

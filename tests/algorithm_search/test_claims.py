@@ -17,8 +17,8 @@ from helpers.algorithm_search import (
     outcome,
     wall_clock,
 )
+from helpers.algorithm_search.forecasts import forecast, key_without
 from helpers.algorithm_search.repairs import SearchAgain, WorstCase
-from helpers.algorithm_search.trials import forecast, key_without
 
 DIRECT, GEMM, FFT, WINOGRAD = ALGORITHMS.values()
 

@@ -18,9 +18,9 @@ from helpers.algorithm_search import (
     example,
     wall_clock,
 )
-from helpers.algorithm_search.autotune import AlgorithmConfig
 from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
 from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.autotune import AlgorithmConfig
 from helpers.conv import conv, conv_backward
 from tests.algorithm_search.test_algorithms import TOLERANCE, layers
 

@@ -1,0 +1,111 @@
+"""A config with a size, and its equality."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from helpers.algorithm_search import solutions
+from helpers.algorithm_search.exercises.shared import written
+from helpers.algorithm_search.solutions import Config
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    def made(cls: Any, fields: dict[str, Any]) -> Any:
+        # New objects each time, so that comparing with `is` cannot pass by luck.
+        return cls(**{name: int(str(v)) if isinstance(v, int) else v for name, v in fields.items()})
+
+    def kept(cls: Any, fields: dict[str, Any]) -> list[Any]:
+        config = made(cls, fields)
+        return [config.algorithm, config.algorithm_no_scratch, config.scratch_size]
+
+    def equal(cls: Any, a: dict[str, Any], b: dict[str, Any]) -> Any:
+        verdict = made(cls, a) == made(cls, b)
+        if isinstance(verdict, tuple):
+            raise NotYet("`__eq__` should give one `True` or `False`. Join the tests with `and`.")
+        return verdict
+
+    gemm: dict[str, Any] = {"algorithm": "gemm"}
+    sized = gemm | {"scratch_size": 648}
+    for fields in (sized, gemm, sized | {"algorithm_no_scratch": "direct"}, {}):
+        yield Scenario(
+            f"the three fields of Config({written(fields)})", partial(kept, fields=fields)
+        )
+    for a, b in [
+        (sized, sized),
+        (gemm, gemm),
+        (sized, gemm | {"scratch_size": 144}),
+        (gemm | {"scratch_size": 144}, sized),
+        (sized, sized | {"algorithm": "fft"}),
+        (sized, sized | {"algorithm_no_scratch": "direct"}),
+        (gemm, gemm | {"scratch_size": 0}),
+        (sized, gemm),
+        (gemm, {"algorithm_no_scratch": "gemm"}),
+    ]:
+        yield Scenario(f"Config({written(a)}) == Config({written(b)})", partial(equal, a=a, b=b))
+
+
+def comparing(view: Callable[[Any], object]) -> type:
+    class Partial(Config):
+        def __eq__(self, other: Any) -> bool:
+            return view(self) == view(other)
+
+    return Partial
+
+
+class ZeroByDefault(Config):
+    def __init__(self, scratch_size: int = 0, **fields: Any) -> None:
+        super().__init__(scratch_size=scratch_size, **fields)
+
+
+class AnyField(Config):
+    def __eq__(self, other: Any) -> bool:
+        return any(value == getattr(other, name) for name, value in vars(self).items())
+
+
+class ComparesAsSets(solutions.Config):
+    def __eq__(self, other: Any) -> bool:
+        return set(vars(self).values()) == set(vars(other).values())
+
+
+MISTAKES = [
+    Mistake(ComparesAsSets, "A set forgets which field holds which value. Compare field by field."),
+    Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
+    Mistake(
+        comparing(lambda c: list(map(id, vars(c).values()))),
+        "Equal configs come out unequal. Compare the fields with `==`: `is` asks whether two "
+        "things are the very same object.",
+    ),
+    Mistake(
+        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch)),
+        "The size is stored but not compared, so two different decisions count as the same one.",
+    ),
+    Mistake(
+        comparing(lambda c: (c.algorithm, c.scratch_size)),
+        "Your `__eq__` leaves out `algorithm_no_scratch`. All three fields count.",
+    ),
+    Mistake(
+        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, c.scratch_size or 0)),
+        "Your class treats unset and 0 alike. One means 'not known', the other 'needs none'.",
+    ),
+    Mistake(
+        ZeroByDefault,
+        "A size of 0 says that no scratch is needed. A size that nobody gave should be `None`.",
+    ),
+]
+
+
+config = Exercise(
+    name="config",
+    title="A config with a size",
+    solutions=solutions,
+    defines="Config",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "Give `__init__` a third argument, `scratch_size=None`, and store it like the other two.",
+        "In `__eq__`, compare each of the three fields with `==`, and join the results with `and`.",
+    ],
+    why="A new field has to reach every place that lists the fields, and equality is the one "
+    "most easily missed.",
+)

@@ -1,0 +1,85 @@
+"""The bytes in GEMM's matrix of windows."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import prod
+from typing import Any
+
+from helpers.algorithm_search import conv_layer, solutions
+from helpers.algorithm_search.exercises.shared import written
+from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.solutions import im2col_size as right
+from helpers.kit import Exercise, Mistake, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    def run(im2col_size: Any, layer: ConvParameters) -> Any:
+        return im2col_size(layer)
+
+    plans: list[dict[str, Any]] = [
+        {"channels": 1, "size": (4, 4), "filters": 1, "kernel": 3},
+        {"channels": 3, "size": (4, 7), "filters": 5, "kernel": (2, 3)},
+        {"batch": 6, "channels": 2, "size": (9, 8), "filters": 7, "kernel": 3, "stride": 2},
+        {"channels": 2, "size": (6, 5), "filters": 3, "kernel": 2, "padding": 1, "dilation": 2},
+        {"channels": 5, "size": (5, 6), "filters": 2, "kernel": 3, "dtype": "float16"},
+        {"channels": 2, "size": (5, 6, 9), "filters": 3, "kernel": (2, 3, 4)},
+    ]
+    for settings in plans:
+        layer = conv_layer(**settings)
+        label = f"{written(settings)}\nso that output={layer.output} and itemsize={layer.itemsize}"
+        yield Scenario(label, partial(run, layer=layer))
+
+
+MISTAKES = [
+    Mistake(
+        lambda p: right(p) // p.itemsize,
+        "That counts values. Each of them takes `layer.itemsize` bytes.",
+    ),
+    Mistake(
+        lambda p: right(p) * p.batch,
+        "That is room for the whole batch. GEMM unrolls one image at a time into the same buffer.",
+    ),
+    Mistake(
+        lambda p: right(p) // p.channels,
+        "A window reaches through all the input channels, so a column holds values from each.",
+    ),
+    Mistake(
+        lambda p: right(p) * p.filters,
+        "Every filter reads the same columns, so more filters need no more scratch.",
+    ),
+    Mistake(
+        lambda p: right(p) // p.channels * p.filters,
+        "The columns are copied from the input, so count its channels, and not the filters.",
+    ),
+    Mistake(
+        lambda p: right(p) // prod(p.output) * prod(p.size),
+        "There is one column for each window. So count output positions, and not input positions.",
+    ),
+    Mistake(
+        lambda p: p.channels * prod(p.kernel[:2]) * prod(p.output[:2]) * p.itemsize,
+        "That is right in 2D, but this layer has a third axis. `math.prod` takes any number.",
+    ),
+    Mistake(
+        lambda p: right(p) // prod(p.kernel) * p.kernel[0] ** len(p.kernel),
+        "A kernel need not be square. Multiply all the entries of `layer.kernel`.",
+    ),
+    Mistake(
+        lambda p: right(p) // p.itemsize * 4,
+        "Not every layer is float32. Use `layer.itemsize` in place of 4.",
+    ),
+]
+
+
+im2col_size = Exercise(
+    name="im2col_size",
+    title="The size of the matrix",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "The matrix has one row for each value in a window, and one column for each window.",
+        "A window holds `layer.channels * prod(layer.kernel)` values, and there is one window "
+        "for each output position.",
+    ],
+    why="Rows times columns times bytes. The batch and the number of filters do not come into it.",
+)

@@ -1,0 +1,69 @@
+"""Expose a reader that keeps the column and drops the unit."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from helpers.algorithm_search import solutions
+from helpers.algorithm_search.review import CachedReader, Reader
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+
+def cases() -> Iterator[Scenario]:
+    def run(chunks: Any) -> Seen:
+        if not isinstance(chunks, list | tuple) or not all(
+            isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines)
+            for lines in chunks
+        ):
+            raise NotYet("`chunks` should be a list of chunks, and each chunk a list of strings.")
+        old, new = Reader(), CachedReader()
+        try:
+            want = [old.read(list(lines)) for lines in chunks]
+            got = [new.read(list(lines)) for lines in chunks]
+        except (ValueError, IndexError):
+            raise NotYet(
+                "The old code cannot read this log either. Only the first chunk begins with a "
+                "header, which names `time_s` or `time_ms`. Other lines have a number there."
+            ) from None
+        if not all(np.allclose(a, b, 0, 0, equal_nan=True) for a, b in zip(want, got)):
+            seen = "a wrong answer"
+        elif not any(want[1:]):
+            seen = "no line after the first chunk"
+        else:
+            seen = "the same answer, " + ("in ms" if any(map(any, want[1:])) else "from zeros")
+        return Seen(seen, f"old code: {want}\npatched:  {got}")
+
+    yield Scenario("", run)
+
+
+MISTAKES = [
+    Mistake(
+        [["time_s", "2", "3"]],
+        "The first chunk gets its layout straight from the search. Only later ones use the cache.",
+    ),
+    Mistake(
+        [["time_ms", "2"], ["3"]],
+        "The later chunk does use the cache, and the part that was not stored happens to equal "
+        "its default. When does it not?",
+    ),
+    Mistake(
+        [["time_s", "2"], ["0"]], "Zero is the same in any unit. Give a later line a real time."
+    ),
+]
+
+
+review = Exercise(
+    name="review",
+    title="Expose the patch",
+    solutions=solutions,
+    defines="chunks",
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "List what `find_layout` decides. Then list what the patch stores.",
+        "Follow a log whose header says `time_s` into its second chunk.",
+    ],
+    why="The search decides a column and a unit, and the patch keeps the column. The header has "
+    "gone by, so the unit cannot be asked for again, and a default silently takes its place.",
+)

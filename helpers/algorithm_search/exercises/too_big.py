@@ -1,0 +1,86 @@
+"""The layers whose scratch would be refused."""
+
+from collections.abc import Callable, Iterator, Set
+from functools import partial
+from itertools import accumulate, islice
+from typing import Any
+
+from helpers.algorithm_search import ALGORITHMS, conv_layer, solutions
+from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.solutions import im2col_size as right
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    def run(too_big: Any, layers: dict[str, ConvParameters], limit: int) -> Any:
+        names = too_big(dict(layers), limit)
+        if isinstance(names, list | tuple | Set | Iterator):
+            names = list(islice(names, 100))
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise NotYet("Return a list of names: the keys of `layers`, and not the layers.")
+        return sorted(names)
+
+    known = {
+        "a": conv_layer(channels=2, size=(5, 5), filters=9, kernel=3),
+        "b": conv_layer(channels=1, size=(4, 4), filters=2, kernel=3),
+        "c": conv_layer(batch=8, channels=1, size=(3, 5, 3), filters=1, kernel=3),
+    }
+    for names, limit in [("ab", 500), ("ab", 648), ("ab", 647), ("abc", 700), ("abc", 200)]:
+        layers = {name: known[name] for name in names}
+        needs = [
+            f"{name!r} (batch {layer.batch}) needs {ALGORITHMS['gemm'].scratch_size(layer)} bytes"
+            for name, layer in layers.items()
+        ]
+        label = "\n".join([*needs, f"limit = {limit}"])
+        yield Scenario(label, partial(run, layers=layers, limit=limit))
+
+
+def refusing(rule: Callable[[list[int], int], Any]) -> Callable[..., list[str]]:
+    def too_big(layers: dict[str, ConvParameters], limit: int) -> list[str]:
+        sizes = [right(layer) for layer in layers.values()]
+        return [name for name, refused in zip(layers, rule(sizes, limit)) if refused]
+
+    return too_big
+
+
+MISTAKES = [
+    Mistake(
+        refusing(lambda sizes, limit: [size >= limit for size in sizes]),
+        "A request for exactly the limit is granted. Only a larger one is refused.",
+    ),
+    Mistake(
+        refusing(lambda sizes, limit: [size <= limit for size in sizes]),
+        "Those are the layers that fit. We want the others.",
+    ),
+    Mistake(
+        refusing(lambda sizes, limit: [total > limit for total in accumulate(sizes)]),
+        "You add the sizes up. Each layer gives its scratch back before the next one runs, so "
+        "compare each size alone with the limit.",
+    ),
+    Mistake(
+        lambda layers, limit: solutions.too_big(layers, limit)[:1],
+        "You stop at the first layer that is too big. There may be more.",
+    ),
+    Mistake(
+        lambda layers, limit: solutions.too_big(layers, 2**32),
+        "You find nothing too big. Compare with the argument `limit`, which is small here.",
+    ),
+    Mistake(
+        lambda layers, limit: [n for n, p in layers.items() if p.batch * right(p) > limit],
+        "One buffer serves the whole batch, an image at a time, so the batch does not count.",
+    ),
+]
+
+
+too_big = Exercise(
+    name="too_big",
+    title="Which layer will not run?",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "`layers.items()` gives each name with its layer.",
+        "Keep a name if `im2col_size(layer)` is greater than the limit.",
+    ],
+    why="The limit applies to each request alone, so one layer can stop a whole network.",
+)
