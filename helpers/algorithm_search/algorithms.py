@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from helpers.algorithm_search.errors import NotApplicable
 from helpers.algorithm_search.model.gemm import gemm
-from helpers.algorithm_search.model.scratch import carve
+from helpers.algorithm_search.model.scratch import Scratch, carve
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.arguments import one_of
 from helpers.arrays import Array, require_room
@@ -43,7 +43,7 @@ class Algorithm(ABC):
         """By the definition of convolution: one per weight, output position and image."""
         return prod(layer.shapes[1]) * prod(layer.output) * layer.batch
 
-    def compute(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def compute(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         """The output, if a laptop can be expected to finish it."""
         if (count := self.multiplications(layer)) > MAX_MULTIPLICATIONS:
             raise ValueError(
@@ -53,7 +53,7 @@ class Algorithm(ABC):
         return self.run(layer, x, w, scratch).reshape(layer.shapes[2])
 
     @abstractmethod
-    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         """The convolution, as anything that reshapes to (batch, filters, *output)."""
 
     def __repr__(self) -> str:
@@ -65,7 +65,7 @@ class Direct(Algorithm):
 
     name = "direct"
 
-    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         shifted = windows(pad(x, layer.geometry, x.dtype), layer.geometry)
         _, _, channels, filters = in_groups(layer)
         y = np.zeros((layer.batch, layer.groups, filters, prod(layer.output)), x.dtype)
@@ -92,7 +92,7 @@ class Gemm(Algorithm):
     def scratch_traffic(self, layer: ConvParameters) -> int:
         return self.scratch_size(layer) * (1 if self.takes_whole_batch(layer) else layer.batch)
 
-    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         rows = filter_rows(w, layer.groups)
         if self.takes_whole_batch(layer):
             return self.run_whole_batch(layer, windows(x, layer.geometry), rows, scratch)
@@ -101,7 +101,7 @@ class Gemm(Algorithm):
         return gemm(layer, x, w, scratch)
 
     def run_whole_batch(
-        self, layer: ConvParameters, images: Array, rows: Array, scratch: Array
+        self, layer: ConvParameters, images: Array, rows: Array, scratch: Scratch
     ) -> Array:
         """Put the channels first, so that a single product serves every image."""
         images, width = images.swapaxes(0, 1), layer.batch * prod(layer.output)
@@ -140,7 +140,7 @@ class Fft(Algorithm):
         transforms = (x + w + y) * round(points * log2(points))  # the usual estimate
         return transforms + 4 * layer.batch * w * prod(self.frequencies(layer))
 
-    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         n, groups, channels, filters = in_groups(layer)
         lengths, each = self.lengths(layer), self.frequencies(layer)
         axes = tuple(range(2, x.ndim))
@@ -186,7 +186,7 @@ class Winograd(Algorithm):
     def multiplications(self, layer: ConvParameters) -> int:
         return 16 * prod(tiles(layer)) * layer.batch * prod(layer.shapes[1][:2])
 
-    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+    def run(self, layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
         n, groups, channels, filters = in_groups(layer)
         (height, width), (down, across) = layer.output, tiles(layer)
         planes = n * max(layer.channels, layer.filters)

@@ -33,6 +33,10 @@ NETWORK = {
     ]
 }
 
+# The (height, width) of each batch of a training run that crops at random, and the time allowed.
+CROPS = [(h, w) for h, w in np.random.default_rng(0).integers(17, 49, (1000, 2)).tolist()]
+BUDGET_MS = 1500
+
 
 def outcome(tf: ConvOps, layer: ConvParameters) -> str:
     """What comes of running a layer on random values, judged against helpers.conv."""

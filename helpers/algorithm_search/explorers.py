@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search import ALGORITHMS, AutoTuneMap, CostModel, MIOpen, example
+from helpers.algorithm_search import ALGORITHMS, AutoTuneMap, CostModel, MIOpen, RocmBefore, example
 from helpers.algorithm_search.errors import ScratchRefused
 from helpers.algorithm_search.figures import MB
 from helpers.algorithm_search.forecasts import forecast, key_without
@@ -63,12 +63,16 @@ def unrolling() -> Explorer:
         )
         x = np.arange(1, 20 * channels + 1).reshape(layer.shapes[0])
         matrix = windows(x, layer.geometry).reshape(channels * kernel**2, -1)
-        chosen = (window - 1) % matrix.shape[1]
-        lap = f" (round {(window - 1) // matrix.shape[1] + 1})" * (window > matrix.shape[1])
+        chosen = matrix[:, window - 1 : window]  # empty if there is no such window
+        finding = f"Window {window} of {matrix.shape[1]} becomes column {window}."
+        if not chosen.size:
+            finding = (
+                f"These settings make only {matrix.shape[1]} windows, so none is number {window}."
+            )
 
         def plane(values: Any, title: str) -> draw.Drawing:
             def tone(i: int, j: int) -> str:
-                return "focus" if values[i, j] in matrix[:, chosen] else "blue"
+                return "focus" if values[i, j] in chosen else "blue"
 
             return draw.grid(values, title, tone=tone, cell=22, min_width=26)
 
@@ -76,22 +80,21 @@ def unrolling() -> Explorer:
         columns = draw.grid(
             matrix,
             "The im2col matrix",
-            tone=lambda i, j: "focus" if j == chosen else "plain",
+            tone=lambda i, j: "focus" if j == window - 1 else "plain",
             columns=range(1, matrix.shape[1] + 1),
             cell=20,
             min_width=26,
         )
         return Figure(
             draw.row(image, columns, gap=48),
-            f"Window {chosen + 1} of {matrix.shape[1]}{lap} becomes column {chosen + 1}. The "
-            f"image has {x.size} values, and the matrix {len(matrix)}×{matrix.shape[1]} = "
-            f"{matrix.size}.",
+            f"{finding} The image has {x.size} values, and the matrix "
+            f"{len(matrix)}×{matrix.shape[1]} = {matrix.size}.",
         )
 
     return Explorer(
         picture,
-        window=Slider("Window", range(1, 7), 1),
-        kernel=Slider("Kernel", range(2, 4), 3),
+        window=Slider("Window", range(1, 13), 1),
+        kernel=Slider("Kernel", range(2, 4), 2),
         stride=Slider("Stride", range(1, 3), 1),
         channels=Slider("Channels", range(1, 3), 1),
     )
@@ -133,6 +136,38 @@ def limit(find: miopen.Find = miopen.find) -> Explorer:
     )
 
 
+def evidence() -> Explorer:
+    """What Find reported for a layer, and how the real run went, before the change."""
+
+    def picture(kernel: int, stride: int, batch: int) -> Figure:
+        layer = example(kernel=kernel, stride=stride, batch=batch)
+        best = RocmBefore().search(Call(layer))
+        name, given, needed = forecast(RocmBefore(), layer)
+        result = "right" if given >= (needed or 0) else "NaN" if name == "fft" else "a crash"
+        fields = best._replace(elapsed_ms=round(best.elapsed_ms, 3))._asdict()
+        report = "\n".join(f"{field} = {value!r}" for field, value in fields.items())
+        steps = [
+            draw.Box(report, "blue", "find"),
+            draw.Box("?", "empty"),
+            draw.Box(result, "good" if result == "right" else "bad", "run"),
+        ]
+        headings = ["The best result of Find", "The config", "The real run"]
+        return Figure(
+            draw.boxes(
+                [[step] for step in steps], [("find", "?"), ("?", "run")], headings=headings
+            ),
+            f"With a {kernel}×{kernel} kernel, stride {stride} and a batch of {batch}, {name} "
+            f"wins, and the result is {result}.",
+        )
+
+    return Explorer(
+        picture,
+        kernel=Slider("Kernel", [1, 3, 5, 7], 5),
+        stride=Slider("Stride", range(1, 3), 1),
+        batch=Slider("Batch", [1, 4, 16], 16),
+    )
+
+
 def repairs() -> Explorer:
     """What each way of doing without a stored size costs over five calls."""
     classes = {"assume 0": AssumeZero, "worst case": WorstCase, "search again": SearchAgain}
@@ -154,7 +189,8 @@ def repairs() -> Explorer:
             short = given < needed
             harm = "NaN" if name == "fft" else "memory fault"
             time = "" if short else f"{ms:.1f} ms"
-            rows.append([f"{given / MB:.2f} MB", tf.searches, time, harm if short else "right"])
+            searches = f"1 + {tf.searches - 1}" if tf.searches > 1 else "1"
+            rows.append([f"{given / MB:.2f} MB", searches, time, harm if short else "right"])
             tones.append([
                 "bad" if short else "focus" if given > needed else "plain",
                 "focus" if tf.searches > 1 else "plain",
@@ -172,7 +208,8 @@ def repairs() -> Explorer:
         return Figure(
             draw.column(grid, draw.legend({"focus": "wasteful", "bad": "fails"})),
             f"Five calls on our layer with a batch of {batch} and a limit of {limit / MB:g} MB. "
-            f"The winner is {name}, which needs {(needed or 0) / MB:.2f} MB.",
+            f"The winner is {name}, which needs {(needed or 0) / MB:.2f} MB. Each way searches "
+            "once to choose it, and the last searches again in every call, for the size.",
         )
 
     return Explorer(

@@ -1,15 +1,32 @@
 """The still figures and tables of lesson 3."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search import ALGORITHMS, NETWORK, AutoTuneMap, CostModel, Rocm, example
+from helpers.algorithm_search import (
+    ALGORITHMS,
+    NETWORK,
+    AutoTuneMap,
+    CostModel,
+    MIOpen,
+    Rocm,
+    conv_layer,
+    example,
+)
 from helpers.algorithm_search.algorithms import Winograd
+from helpers.algorithm_search.examples import BUDGET_MS, CROPS
+from helpers.algorithm_search.forecasts import time_for, time_spent
+from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.model.ops import ConvOps
-from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT
+from helpers.algorithm_search.parameters import ConvParameters, check_layers
+from helpers.arguments import whole
+from helpers.conv.geometry import Shape
 from helpers.kit import Figure, Shown, draw, table
+from helpers.kit.markup import paragraph, rich
+from helpers.recorded import recording
 
 MB, GIB = 10**6, 2**30
 X, W = np.array([3, 1, 4, 6]), np.array([1, 2, 5])
@@ -97,8 +114,9 @@ def fft_and_winograd() -> Figure:
     )
 
 
-def network(refused: Collection[str]) -> Figure:
+def network(refused: Iterable[str]) -> Figure:
     """The scratch of each layer in the 3D network, with the named layers marked."""
+    refused = sorted(map(str, refused))
     names = {
         name: f"{name}: {p.size[0]}³, channels {p.channels} → {p.filters}"
         for name, p in NETWORK.items()
@@ -152,15 +170,101 @@ def running_time(runs: dict[str, Sequence[tuple[int, int]]]) -> Figure:
     """Simulated time, as the lesson's layer meets each list of image sizes."""
     series, counts = {}, []
     for name, sizes in runs.items():
-        tf, total = Rocm(), [0.0]
-        for size in sizes:
-            start, layer = len(tf.log), example(size=size)
-            run = CostModel()(ALGORITHMS[tf.plan(layer)[0]], layer)
-            total.append(total[-1] + run + sum(event.ms for event in tf.log[start:]))
+        total, seen = [0.0], set()
+        for size in map(tuple, sizes):
+            searching, running = time_for(size)
+            total.append(total[-1] + running + (0 if size in seen else searching))
+            seen.add(size)
         series[name] = (range(len(total)), total)
-        counts.append(f"{tf.searches} ({name})")
+        counts.append(f"{len(seen)} ({name})")
     chart = draw.lines(series, x_label="calls", y_label="simulated time so far (ms)")
     return Figure(chart, f"Searches run: {', '.join(counts)}.")
+
+
+def padding(padded: Callable[[int, int], Sequence[int]]) -> Figure:
+    """Where the time goes when every crop is padded by this rule, and when all are made 48x48."""
+    largest: list[Shape] = [(48, 48)] * len(CROPS)
+    runs = {"all 48×48": largest, "padded": [tuple(padded(*crop)) for crop in CROPS]}
+    charts, counts = [], []
+    for name, sizes in runs.items():
+        searching, running = time_spent(sizes)
+        times = {"searches": searching, "real runs": running, "in all": searching + running}
+        tones = dict.fromkeys(times, "blue")
+        tones["in all"] = "bad" if times["in all"] > BUDGET_MS else "good"
+        options: Any = {"limit": (BUDGET_MS, "budget"), "maximum": 2000, "length": 200}
+        charts.append(draw.bars(times, name.capitalize(), unit="ms", tone=tones, **options))
+        counts.append(f"{len(set(sizes))} ({name})")
+    return Figure(
+        draw.row(*charts),
+        f"Searches run: {', '.join(counts)}, where no padding makes {len(set(CROPS))}.",
+    )
+
+
+# Each file of the pull request: lines added, lines removed, and what to do with it.
+DIFF = {
+    "dnn.h": (17, 1, "focus"),
+    "conv_ops.cc": (25, 5, "focus"),
+    "rocm_dnn.cc": (1, 6, "focus"),
+    "conv_grad_input_ops.cc": (28, 7, "blue"),
+    "conv_grad_filter_ops.cc": (24, 7, "blue"),
+    "conv_ops_3d.cc": (19, 3, "blue"),
+    "conv_grad_ops_3d.cc": (38, 3, "blue"),
+    "five other files": (12, 12, "empty"),
+}
+
+
+def real_diff() -> Figure:
+    """The pull request's files, by size and role."""
+    lines = {name: added + removed for name, (added, removed, _) in DIFF.items()}
+    tones = {name: tone for name, (_, _, tone) in DIFF.items()}
+    key = {
+        "focus": "read: the field, where it is set, where it is used",
+        "blue": "skim: five copies of one branch",
+        "empty": "skip: build conditions",
+    }
+    read = sum(lines[name] for name in DIFF if tones[name] == "focus")
+    return Figure(
+        draw.column(
+            draw.bars(lines, "Lines added or removed", unit="", tone=tones), draw.legend(key)
+        ),
+        f"Of the {sum(lines.values())} changed lines, the {read} in three files hold the idea.",
+    )
+
+
+def against_real_gpus() -> Shown:
+    """What MIOpen's Find reported on real GPUs, beside the model's sizes and times."""
+    rows = []
+    for report in recording("algorithm_search", "gpu_reports")["reports"]:
+        layer = conv_layer(**report["layer"])
+        for i, (name, ms, size) in enumerate(report["results"]):
+            ours = ALGORITHMS[name].scratch_size(layer)
+            rows.append([
+                "" if i else report["name"],
+                name,
+                "not seen" if size is None else f"{size:,}",
+                "the same" if ours == size else f"{ours:,}",
+                f"{ms:.2f}",
+                f"{CostModel()(ALGORITHMS[name], layer):.1f}",
+            ])  # fmt: skip
+    return table(["Layer", "Algorithm", "Real scratch", "Ours", "Real ms", "Simulated ms"], rows)
+
+
+def survey(layers: Mapping[str, ConvParameters], limit: float = DEFAULT_LIMIT) -> Shown:
+    """Each algorithm's scratch for each of {name: conv_layer(...)}, and which fit the limit."""
+    check_layers(layers)
+    limit = whole("limit", int(limit) if isinstance(limit, float) and limit % 1 == 0 else limit, 0)
+    rows = []
+    for name, layer in layers.items():
+        sizes = {each.name: each.scratch_size(layer) for each in MIOpen().candidates(Call(layer))}
+        cells = {a: f"{n:,}" if n <= limit else f"{n:,} (over)" for a, n in sizes.items()}
+        fit = [a for a, n in sizes.items() if n <= limit]
+        rows.append([name, *(cells.get(a, "n/a") for a in ALGORITHMS), ", ".join(fit) or "NOTHING"])
+    shown = table(["Layer", *ALGORITHMS, "Fits the limit"], rows)
+    note = (
+        f"Bytes of scratch going forward, against a limit of {limit:,}. n/a: does not apply. These "
+        "are our model's formulas, from MIOpen in 2019, and not your GPU's."
+    )
+    return Shown(f"{shown.text}\n{note}", shown.markup + paragraph(rich(note)))
 
 
 def against_the_source() -> Shown:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from helpers.algorithm_search.algorithms import ALGORITHMS, Algorithm
 from helpers.algorithm_search.errors import MemoryFault, NotApplicable
+from helpers.algorithm_search.model.scratch import Scratch
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.aliases import forward
 from helpers.arguments import one_of
@@ -33,7 +34,7 @@ class Library:
             return "a 2D layer"
         return algorithm.obstacle(call.layer)
 
-    def execute(self, call: Call, name: str, scratch: Array) -> Array:
+    def execute(self, call: Call, name: str, scratch: Scratch) -> Array:
         """The result of the call, by this algorithm and in this scratch buffer."""
         algorithm, layer = ALGORITHMS[one_of("algorithm", name, ALGORITHMS)], call.layer
         if obstacle := self.obstacle(algorithm, call):
@@ -46,9 +47,9 @@ class Library:
             x, w = call.operands
             return algorithm.compute(layer, x, w, scratch)
         # Going backward, all algorithms share one arithmetic. Only their claims differ.
-        if len(scratch) < (needed := algorithm.scratch_size(layer)):
+        if scratch.nbytes < (needed := algorithm.scratch_size(layer)):
             raise MemoryFault(
-                f"Writing {needed:,} bytes into a scratch buffer of {len(scratch):,}."
+                f"Writing {needed:,} bytes into a scratch buffer of {scratch.nbytes:,}."
             )
         dx, dw, _ = conv_backward(*call.operands, **layer.settings)
         return dx if call.direction == "backward_data" else dw

@@ -1,5 +1,7 @@
 """Everything about a convolution except its values: TensorFlow's key for the autotune cache."""
 
+import reprlib
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,6 +90,20 @@ def conv_layer(
     return ConvParameters(
         batch, channels, size, filters, kernel, g.stride, g.dilation, g.pads, groups, dtype
     )
+
+
+def check_layers(layers: object) -> None:
+    """Refuse anything but {name: conv_layer(...)}."""
+    if not isinstance(layers, Mapping) or not layers:
+        raise ValueError(
+            f"layers must be {{name: conv_layer(...)}}, with at least one, but got "
+            f"{reprlib.repr(layers)}. For a PyTorch model, use layers_of(model, x)."
+        )
+    for name, layer in layers.items():
+        if not isinstance(layer, ConvParameters):
+            raise ValueError(
+                f"layers[{name!r}] must come from conv_layer(), but got {reprlib.repr(layer)}."
+            )
 
 
 def describe(

@@ -19,7 +19,7 @@ fastest = Question(
 )
 
 hungriest = Question(
-    "Now give that layer a single image, which takes 0.05 MB. Which needs the most scratch?",
+    "Give our layer a single image, which takes 0.05 MB. Which needs the most scratch?",
     {
         "GEMM, for its copies of the windows": "Those take 1.25 MB, which is 25 times the image. "
         "But FFT pads each of the 512 small kernels to the size of an image, and needs 5.7 MB.",
@@ -96,4 +96,18 @@ shared_cache = Question(
         "outputs. Each call still does its own arithmetic.",
     },
     answer="A direction gets a winner that cannot do its work",
+)
+
+stated_reason = Question(
+    "Read the comment above the class (stop 1). What reason does it give for the new field?",
+    {
+        "MIOpen cannot be asked for one algorithm's size": "That is this lesson's reason, and it "
+        "comes from the review thread. The comment, on lines 828 to 834, gives another.",
+        "MIOpen may have no algorithm that works without scratch": "So 0 is not a safe "
+        "guess. The missing question, which is why the size must be stored, is in the review "
+        "thread. Read both a diff and its discussion.",
+        "Storing the size saves a call to the library": "Speed is not the point: on CUDA, "
+        "TensorFlow makes that call every time. Look at lines 828 to 834.",
+    },
+    answer="MIOpen may have no algorithm that works without scratch",
 )

@@ -1,9 +1,9 @@
 """The reference answers for lesson 3."""
 
-from math import prod
+from math import ceil, prod
 from typing import Any
 
-from helpers.algorithm_search import ALGORITHMS, AlgorithmConfig, Entry, ProfileResult, RocmBefore
+from helpers.algorithm_search import Entry, ProfileResult, RocmBefore
 from helpers.algorithm_search.parameters import ConvParameters
 
 
@@ -14,8 +14,7 @@ def im2col_size(layer: ConvParameters) -> int:
 
 
 def too_big(layers: dict[str, ConvParameters], limit: int) -> list[str]:
-    gemm = ALGORITHMS["gemm"]
-    return [name for name, layer in layers.items() if gemm.scratch_size(layer) > limit]
+    return [name for name, layer in layers.items() if im2col_size(layer) > limit]
 
 
 def find(layer: ConvParameters, candidates: Any, available: int, time: Any) -> list[ProfileResult]:
@@ -25,6 +24,10 @@ def find(layer: ConvParameters, candidates: Any, available: int, time: Any) -> l
         if needed <= available:
             results.append(ProfileResult(algorithm.name, time(algorithm), needed))
     return sorted(results, key=lambda result: result.elapsed_ms)
+
+
+def breaks(best: ProfileResult) -> bool:
+    return best.scratch_size > 0
 
 
 class Config:
@@ -48,10 +51,14 @@ class Config:
 
 class Fixed(RocmBefore):
     def remember(self, best: ProfileResult) -> Any:
-        return AlgorithmConfig(best.algorithm, scratch_size=best.scratch_size)
+        return Config(best.algorithm, scratch_size=best.scratch_size)
 
     def scratch_size(self, call: Any, config: Any) -> int:
         return config.scratch_size
+
+
+def padded(height: int, width: int) -> tuple[int, int]:
+    return ceil(height / 12) * 12, ceil(width / 12) * 12
 
 
 strides = [2, 1]

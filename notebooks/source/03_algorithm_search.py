@@ -16,107 +16,85 @@ for kernel in (3, 5):
 # One works. The other gives NaN and no error, although TensorFlow has tried several ways to compute
 # it and picked the best. This lesson re-lives
 # [tensorflow/tensorflow #29185](https://github.com/tensorflow/tensorflow/pull/29185), which brought
-# convolution to **ROCm**, AMD's counterpart of NVIDIA's CUDA. In about an hour you will be able to:
+# convolution on **ROCm**, AMD's counterpart of NVIDIA's CUDA, to mainline TensorFlow. In about
+# {minutes} minutes you will be able to:
 #
-# - say how four convolution algorithms trade time for memory;
-# - work out from a layer's shape whether it will fit;
-# - write the search that picks an algorithm, and the record that remembers it;
-# - spot a cache that keeps only part of a decision.
+# - work out how much memory a convolution algorithm borrows;
+# - write the search that picks an algorithm, and keep it from running too often;
+# - find and mend a cache that keeps only part of a decision;
+# - follow that fix through the real diff.
 #
-# In **our reading**, the NaN is a bug that the pull request headed off, and not one that shipped. You
-# need no GPU: the model is our own, in NumPy, and nothing here was measured on one.
+# In **our reading**, the NaN is a bug that the pull request headed off, and not one that shipped.
+# You need no GPU: the model is our own, in `helpers/algorithm_search/model/`, and the last section
+# shows all of it. Coming back after a break? Select the cell that you reached, and choose
+# *Run > Run All Above Selected Cell*.
 
 # %%
+from math import ceil, prod
+
 import numpy as np
 
+from helpers.algorithm_search import ALGORITHMS, NETWORK, AlgorithmConfig, AlgorithmConfigBefore
+from helpers.algorithm_search import CostModel, Cuda, Entry, MIOpen, ProfileResult, Rocm
+from helpers.algorithm_search import RocmBefore, conv_layer, convolve, example, outcome
 from helpers.algorithm_search import exercises as ex, explorers, figures, questions
-from helpers.kit import diff, progress, source, table
+from helpers.kit import begin, browse, diff, progress, source, table
+
+begin(ex)
 
 # %% [markdown]
-# ## Part 1. Four ways to convolve (11 minutes)
+# ## Part. Four ways to convolve
 #
-# A GPU library holds several algorithms for the same convolution. Here are four, each sliding the
-# kernel `[1, 2, 5]` along `[3, 1, 4, 6]`. Some need **scratch**, also called workspace: extra memory
-# that is used only while the algorithm runs.
+# A GPU library holds several algorithms for the same convolution. Some need **scratch**, also
+# called workspace: extra memory that is used only while the algorithm runs.
 #
-# **Direct** follows the definition: multiply and add. **GEMM**, short for general matrix multiply,
-# first **unrolls** the input, copying each window into a column of a matrix, a step called
-# **im2col**. The rest is one matrix product, which is what GPUs do best.
+# - **Direct** follows the definition: multiply and add.
+# - **GEMM**, or general matrix multiply, copies each window into a column of a matrix, a step
+#   called **im2col**. The rest is one matrix product, which is what GPUs do best.
+# - **FFT**, the fast Fourier transform, turns the input and the kernels into frequencies. Its work
+#   hardly grows with the kernel.
+# - **Winograd** saves multiplications on 3×3 kernels. Like FFT, here it needs stride 1.
+#
+# Here are the first two, sliding the kernel `[1, 2, 5]` along `[3, 1, 4, 6]`.
 
 # %%
 figures.direct_and_gemm()
 
 # %% [markdown]
-# The other two save multiplications, and here both need stride 1. You need not follow their sums.
-#
-# **FFT**, the fast Fourier transform, pads every kernel to the size of the input and turns both into
-# frequencies, all kept in scratch. Convolving is then one multiplication per frequency.
-# **Winograd**, for 3×3 kernels, applies a fixed recipe to a few values at a time. A GPU can hold
-# those few inside its cores, so it needs no scratch.
-
-# %%
-figures.fft_and_winograd()
-
-# %% [markdown]
-# Do they agree on a whole layer? Throughout the lesson, **our layer** is `example()`: a batch of 16
-# images of 28×28 with 16 channels, under 32 filters of 5×5, with padding that keeps the size.
-# Keywords change it, and `sample()` gives random inputs and weights for it.
-
-# %% tags=["varies"]
-from helpers.algorithm_search import ALGORITHMS, convolve
-from helpers.conv import conv
-
-x, w = example(kernel=3).sample()
-exact = conv(x.astype(np.float64), w.astype(np.float64))
-for name in ALGORITHMS:
-    error = np.abs(convolve(x, w, algorithm=name) - exact).max()
-    print(f"{name:>8}: largest error {error:.1e}")
-
-# %% [markdown]
-# They agree up to float32 rounding, so we may choose by cost: time and scratch.
-#
-# Our times are **simulated**, so they are the same on every laptop. An invented device does 100
-# million multiplications per millisecond, or a third of that for direct, and fills 20 MB of scratch
-# per millisecond.
+# All four agree up to rounding, so we may choose by cost. Our times are **simulated**, so they are
+# the same on every laptop. **Our layer** is the one that failed, `example()`.
 
 # %%
 questions.fastest
 
-# %%
-questions.hungriest
-
-# %% [markdown]
-# Check the first answer here, and set the batch to 1 for the second. Who wins now? And with a 3×3
-# kernel?
-
-# %%
+# %% tags=["slide"]
 explorers.race()
 
 # %% [markdown]
-# ## Part 2. How much scratch? (7 minutes)
+# Try a batch of 1, and then a 3×3 kernel. No algorithm wins everywhere, and the quick ones can be
+# hungry.
 #
-# No algorithm wins everywhere, and the quick ones can be hungry. An algorithm does not allocate its
-# own scratch. The framework lends it a **buffer**, a block of bytes, and so has to know the size in
-# advance.
+# ## Part. How much scratch?
+#
+# An algorithm does not allocate its own scratch. The framework lends it a **buffer**, a block of
+# bytes, and so has to know the size in advance.
 #
 # For GEMM, the buffer holds the im2col matrix. Move the window along, then see what each of the
 # other sliders does to the rows and the columns.
 
-# %%
+# %% tags=["slide"]
 explorers.unrolling()
 
 # %% [markdown]
-# ### Exercise 1. The size of the matrix
+# ### Exercise. The size of the matrix
 #
 # How many bytes does GEMM need? It unrolls one image at a time, into the same buffer. A layer has
 # the numbers `.batch`, `.channels`, `.filters` and `.itemsize` (bytes per value). It also has the
 # tuples `.size`, `.kernel` and `.output`, with one entry per axis, in 2D or 3D. You will not need
 # them all. (1 to 3 lines.)
 
+
 # %%
-from math import prod
-
-
 def im2col_size(layer):
     """The bytes in the im2col matrix of one image. prod((2, 3)) is 6.
 
@@ -127,58 +105,22 @@ def im2col_size(layer):
 
 ex.im2col_size.check(im2col_size)
 
-# %%
-im2col_size = ex.im2col_size.use()
-im2col_size(example())
-
 # %% [markdown]
-# TensorFlow sets a **limit** on scratch, and refuses any single request for more. By default it is
-# 4 GiB, or 2³² bytes. Our layer is nowhere near it. But `NETWORK` holds the seven layers of a small
-# network for 3D scans. In 3D, AMD's library had only GEMM, so there is nothing to fall back on.
+# ## Part. The search
 #
-# ### Exercise 2. Which layer will not run?
+# Real devices follow no tidy formula, so the way to choose is to try. AMD's library, **MIOpen**,
+# has a function for that, called **Find**. You hand it a buffer. It times each **candidate**,
+# meaning each algorithm that applies to the layer, but skips those that need more than the buffer
+# holds.
 #
-# Given a dictionary of layers by name, list the names of those whose GEMM scratch would be refused.
-# Use your `im2col_size`. (1 to 4 lines.)
-
-
-# %%
-def too_big(layers, limit):
-    """The names of the layers that need more than `limit` bytes for GEMM.
-
-    If "a" needs 648 bytes and "b" needs 144, a limit of 500 gives ["a"].
-    """
-    return ...
-
-
-ex.too_big.check(too_big)
-
-# %%
-from helpers.algorithm_search import NETWORK
-
-figures.network(ex.too_big.use()(NETWORK, 2**32))
-
-# %% [markdown]
-# The culprit has only two filters, and its input takes 0.17 GiB. But a 3×3×3 kernel copies each
-# value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
-# ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
-#
-# ## Part 3. The search (9 minutes)
-#
-# Real devices follow no tidy formula, so the way to choose is to try. AMD's library, **MIOpen**, has
-# a function for that, called **Find**. You hand it a buffer. It times each **candidate**, meaning
-# each algorithm that applies to the layer, but skips those that need more than the buffer holds.
-#
-# ### Exercise 3. Write Find
+# ### Exercise. Write Find
 #
 # A candidate has a `.name` and a method `.scratch_size(layer)`. `time(candidate)` runs it and gives
 # the milliseconds. Time each candidate that fits, once. Return a list of
 # `ProfileResult(algorithm, elapsed_ms, scratch_size)`, fastest first. (About 6 lines.)
 
+
 # %%
-from helpers.algorithm_search import ProfileResult
-
-
 def find(layer, candidates, available, time):
     """Results for the candidates that fit in `available` bytes, fastest first.
 
@@ -194,66 +136,61 @@ ex.find.check(find)
 # Now your Find picks the winner: the lowest point that is not beyond the dashed line. Drag the
 # memory down to 0, and count the changes of winner. Then try the 3D layer, with GEMM alone.
 
-# %%
+# %% tags=["slide"]
 explorers.limit(ex.find.use())
 
 # %% [markdown]
 # Less memory means a slower winner, and in 3D it means no winner.
 #
-# How large a buffer should TensorFlow hand to Find? MIOpen answers one question about sizes,
-# `get_workspace_size`. It takes no algorithm, and gives the **worst case**: the most that any
-# candidate needs. TensorFlow requests that much, once, and then calls Find with whatever it got.
-
-# %%
-questions.middling_limit
-
-# %%
-from helpers.algorithm_search import MIOpen
-
-library = MIOpen(find=ex.find.use())
-tf = RocmBefore(library=library, limit=4_000_000)
-algorithm, _ = tf.plan(example())  # a call with the arithmetic left out
-algorithm
-
-# %% [markdown]
-# The search gets the worst case or nothing, so a limit between two needs shuts out both.
+# ## Part. What went wrong?
 #
-# ## Part 4. Remember the winner (10 minutes)
+# A search runs every candidate, so it is too slow to repeat. TensorFlow keeps the result in a
+# cache. The **key** is the layer's shapes and settings, and the stored value is called a
+# **config**. A **miss** searches, and stores a config. A **hit** finds one waiting. Either way, the
+# real run that follows has only the config to go on.
 #
-# A search runs every candidate, so it is too slow to repeat. TensorFlow keeps the result in a cache.
-# The **key** is the layer's shapes and settings, and the stored value is called a **config**. A
-# **miss** searches, and stores a config. A **hit** finds one waiting. Either way, the real run that
-# follows has only the config to go on.
+# Find's winner ran well during the search, so something is lost on the way. Here is the evidence,
+# with the config hidden. Which layers go wrong? Try every kernel, at both strides.
+
+# %% tags=["slide"]
+explorers.evidence()
+
+# %% [markdown]
+# ### Exercise. What did the cache lose?
 #
-# Here is the class from the first cell, which inherits all of that. `remember` turns the best result of
-# Find into a config. `scratch_size` says how many bytes the real run gets, for the convolution
-# described by `call`.
+# Write the rule. Given only the best result of Find, for any layer, say whether the real run will
+# go wrong. (1 line.)
+
 
 # %%
-source(RocmBefore)
+def breaks(best):
+    """True if the real run gives NaN or crashes, and False if it is right.
+
+    For our layer, best is ProfileResult("fft", 0.7, 7_798_784), and the answer is True.
+    """
+    return ...
+
+
+ex.breaks.check(breaks)
 
 # %% [markdown]
-# Follow the memory through two calls on our layer. Find works in a buffer of the worst-case size.
-# TensorFlow then retries the winner in a second buffer, of the size that Find reported. So at that
-# moment it knows the right size, and the winner works.
+# Once you have your rule, follow the memory through two calls on our layer. Before a search,
+# TensorFlow asks MIOpen for the **worst case**: the most that any candidate needs. Find works in a
+# buffer of that size. TensorFlow then retries the winner in a second buffer, of the size that Find
+# reported.
 
-# %%
-figures.two_calls(RocmBefore(library=library), example())
-
-# %% [markdown]
-# There is the bug. One step later, the config has kept only the name. What happens next
-# depends on the winner. `outcome` runs a layer, and compares the result with `conv`.
-
-# %%
-from helpers.algorithm_search import outcome
-
-layers = {"3x3": example(kernel=3), "5x5": example(), "5x5, stride 2": example(stride=2)}
-table(["Layer", "Outcome"], [(name, outcome(RocmBefore(), each)) for name, each in layers.items()])
+# %% tags=["slide", "cover"]
+figures.two_calls(RocmBefore(), example())
 
 # %% [markdown]
-# Winograd needs no scratch, so a test with 3×3 kernels passes. GEMM writes past the end of its
-# buffer. MIOpen's FFT notices the shortage, does nothing, and reports success. Our NaN stands for
-# an output that was never written.
+# There is the bug. One step after the retry, the config has kept only the name. GEMM then writes
+# past the end of its buffer. MIOpen's FFT notices the shortage, does nothing, and reports success:
+# our NaN stands for an output that was never written. Winograd needs no scratch, so a test with
+# 3×3 kernels passes.
+#
+# TensorFlow has a **limit** on scratch, and refuses any request for more. If the worst case is
+# refused, Find carries on with an empty buffer. Below, `outcome` runs a layer and checks the
+# result.
 
 # %%
 questions.no_memory
@@ -262,37 +199,20 @@ questions.no_memory
 outcome(RocmBefore(limit=0), example())
 
 # %% [markdown]
-# So why was this config ever enough? Because NVIDIA's library, **cuDNN**, can be asked how much
-# scratch a *given* algorithm needs. On CUDA, TensorFlow times the algorithms itself, and asks for
-# the winner's size on every call. MIOpen had no such question. It told the size once, in the results
-# of Find.
+# Why was this config ever enough? Because NVIDIA's library, **cuDNN**, can be asked how much
+# scratch a *given* algorithm needs, and TensorFlow asks on every call. MIOpen had no such question.
+# It told the size once, in the results of Find.
 #
-# Can we manage without storing it? Here are three tempting ways. The first is what we have now.
-
-# %%
-from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
-
-source(AssumeZero, WorstCase, SearchAgain)
-
-# %% [markdown]
-# At first sight, the worst case looks perfect. Set the batch to 1, and then the limit to 4 MB.
-
-# %%
-explorers.repairs()
-
-# %% [markdown]
-# Assuming 0 is right only when the winner happens to need no scratch. Searching again defeats the
-# cache. The worst case wastes memory, and can be refused even when the winner needs none.
+# ## Part. The fix
 #
-# ## Part 5. The fix (6 minutes)
-#
-# So the config needs a new field, for the size. It already has two: the winner, and
-# `algorithm_no_scratch`, where CUDA keeps a second choice for when memory is short.
+# Asking for the worst case would waste memory, and searching again would defeat the cache. So the
+# config needs a new field. It already has two: the winner, and `algorithm_no_scratch`, where CUDA
+# keeps a second choice for when memory is short.
 #
 # It also has an `__eq__`. Timings are noisy, so the cache can be set to wait until several searches
 # give equal configs.
 #
-# ### Exercise 4. A config with a size
+# ### Exercise. A config with a size
 #
 # Add a third field, `scratch_size`, which may be left unset like the others. Unset is not the same
 # as 0. Then make two configs equal only if all their fields are. (About 4 lines.)
@@ -313,12 +233,13 @@ ex.config.check(Config)
 
 # %%
 Config = ex.config.use()
-print("unset equals 0:", Config("direct") == Config("direct", scratch_size=0))
 
 # %% [markdown]
-# ### Exercise 5. Cache the whole decision
+# ### Exercise. Cache the whole decision
 #
-# Use your `Config` to mend the two methods. Each real run should get exactly the scratch that Find
+# `RocmBefore` is the class from the first cell. Its `remember` turns the best result of Find into a
+# config. Its `scratch_size` says how many bytes the real run gets, for the convolution described by
+# `call`. Use your `Config` to mend the two. Each real run should get exactly the scratch that Find
 # reported for its layer, and a hit should not search. (2 lines.)
 
 
@@ -336,61 +257,353 @@ class Fixed(RocmBefore):
 ex.fixed.check(Fixed)
 
 # %% [markdown]
-# Here are the same two calls and the same three layers, with your Find and your fix.
+# Here are the same two calls, with your Find and your fix, and then the outcome.
 
 # %%
-Fixed = ex.fixed.use()
-figures.two_calls(Fixed(library=library), example())
-
-# %%
-tf = Fixed(library=library)
-table(["Layer", "Outcome"], [(name, outcome(tf, each)) for name, each in layers.items()])
+Fixed, library = ex.fixed.use(), MIOpen(find=ex.find.use())
+display(figures.two_calls(Fixed(library=library), example()))
+print(outcome(Fixed(library=library), example()))
 
 # %% [markdown]
-# ## Part 6. What the key holds, and what it does not (10 minutes)
+# ## Part. The price of a full key
 #
-# The config is now complete. But as in [lesson 1](01_caching_pitfalls.ipynb), a stored value is right
-# only while everything it came from is unchanged. The inherited method `key` returns the whole
-# layer. Suppose that someone tidies it, and returns a copy with the stride blanked out.
-
-
-# %%
-class NoStride(Fixed):
-    def key(self, layer):
-        return layer._replace(stride=None)
-
-
-tf = NoStride()
-table(["Stride", "Outcome"], [(s, outcome(tf, example(stride=s))) for s in [4, 4]])
-
-# %% [markdown]
-# ### Exercise 6. Overflow the buffer
-#
-# Give strides that, in place of `[4, 4]` above, make a call end in a `MemoryFault`. (2 numbers.)
-
-# %%
-# With [4, 4], GEMM gets the 78,400 bytes that it needs both times.
-strides = ...
-
-ex.strides.check(strides)
-
-# %% [markdown]
-# So the key needs every field, and that has a price too.
+# The stored size is right only for the layer that it was found for, so the key has to hold every
+# shape.
 
 # %%
 questions.new_sizes
 
 # %%
 crops = np.random.default_rng(0).integers(21, 33, size=(40, 2))
-padded = (crops + 7) // 8 * 8
-figures.running_time(
-    {"random crops": crops, "padded to a multiple of 8": padded, "always 28x28": [(28, 28)] * 40}
-)
+figures.running_time({"random crops": crops, "always 28x28": [(28, 28)] * 40})
 
 # %% [markdown]
-# The padded images take more arithmetic, and still finish far sooner, because they make only four
-# keys. A PyTorch user with random image sizes reported this kind of slowdown
+# A PyTorch user with random image sizes reported this kind of slowdown
 # ([pytorch/pytorch #2759](https://github.com/pytorch/pytorch/issues/2759)).
+#
+# ### Exercise. Fewer shapes
+#
+# A training run has 1,000 batches, each cropped to a random height and width from 17 to 48. It
+# takes 8.7 simulated seconds. You may pad each batch with zeros, to any larger size. Choose sizes
+# that bring the run, searches included, within 1.5 seconds. (1 or 2 lines.)
+
+
+# %%
+def padded(height, width):
+    """The (height, width) to pad a batch to, as ints. ceil(2.1) is 3.
+
+    padded(19, 41) could be (19, 41) or (20, 48), but not (16, 48).
+    """
+    return ...
+
+
+ex.padded.check(padded)
+
+# %%
+figures.padding(ex.padded.use())
+
+# %% [markdown]
+# ## Part. The change
+#
+# The pull request made your fix. Here it is in our model, where `@dataclass` writes the `__eq__`.
+
+# %% tags=["slide"]
+display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
+
+# %% [markdown]
+# The real change, by whchung, was merged on 27 June 2019. Its description says that MIOpen does its
+# own search and returns a scratch size, which the config must therefore track.
+#
+# It was the third try. [#20708](https://github.com/tensorflow/tensorflow/pull/20708) had put a size
+# in the record of the algorithm itself, and a later commit moved it out.
+# [#26018](https://github.com/tensorflow/tensorflow/pull/26018) proposed that place again, and was
+# closed. AMD's own fork already ran these convolutions in 2018.
+#
+# ## Part. Read the real change
+#
+# [The diff](https://github.com/tensorflow/tensorflow/compare/02a851b0920ace06374be7fcfc1521edf2912e5a...5d9766b7f729a2330ddc958d4efc717c03cef23b)
+# touches 12 files, and adds no test. `dnn.h` and `rocm_dnn.cc` matter most, and come last.
+
+# %% tags=["slide"]
+figures.real_diff()
+
+# %% [markdown]
+# Four stops. With no network, the notes alone will do.
+#
+# 1. [The config, in `dnn.h`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/dnn.h#L819-L867).
+#    This is {ex.config}. Find the new field (line 866), and the third term of equality (856).
+# 2. [The new branch, in `conv_ops.cc`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/core/kernels/conv_ops.cc#L1071-L1103).
+#    You will look in vain for a search. **An empty config means "search"**: on a miss, line 1079
+#    runs the convolution with no algorithm named. Lines 1085 and 1086 are your `remember`, and 1102
+#    is the real run.
+# 3. [The search, in `rocm_dnn.cc`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/rocm/rocm_dnn.cc#L2618-L2731).
+#    The diff does not show this. Line 2621 notices the empty config. Then come the worst case
+#    (2634), Find (2671) and the winner's size (2731).
+# 4. [The other branch](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/rocm/rocm_dnn.cc#L2732-L2754),
+#    for a config that names an algorithm. Line 2735 is your `scratch_size`. Before, nothing here
+#    set the size.
+#
+# | Ours | Theirs |
+# |:--|:--|
+# | `Config`, `__eq__` | `AlgorithmConfig`, `operator==` |
+# | `conv`, and its cache | `LaunchConv2DOp`, `AutoTuneConv` |
+# | `prepare`, in `rocm.py` | `DoPrepareForConvolution` (stops 3 and 4) |
+# | `find` | `miopenFindConvolutionForwardAlgorithm` |
+# | `best` | `best_result` |
+#
+# Three habits of C++ may trip you. Lines that start with `#` are not comments: they choose whether
+# the CUDA half or the ROCm half is compiled. `absl::optional` is a value or nothing, like `None`,
+# and a `*` in front takes the value out. And a number declared without a value (line 2619) holds
+# garbage, where our model uses 0.
+#
+# The key, the cache and the search of stop 3 were there before. The algorithms are inside MIOpen.
+# [#29172](https://github.com/tensorflow/tensorflow/pull/29172) had prepared the GPU code that these
+# convolutions lean on.
+
+# %%
+questions.stated_reason
+
+# %% [markdown]
+# Our model also takes an empty config to mean "search". So a class that remembers nothing is always
+# right. See what it pays: the miss searches, and then every real run searches again.
+
+
+# %%
+class Forgetful(Rocm):
+    def remember(self, best):
+        return AlgorithmConfig()
+
+
+tf = Forgetful()
+for _ in range(3):  # a plan is a call with the arithmetic left out
+    print(tf.plan(example()), "searches so far:", tf.searches)
+
+# %% [markdown]
+# ## Part. Against the real thing
+#
+# We have no AMD GPU, but others have published what Find told them: a user in
+# [April 2019](https://github.com/ROCm/MIOpen/issues/87), for the first layer below, and AMD, with
+# [a later MIOpen](https://github.com/ROCm/MIOpen/blob/01b6a315612a5dc4897c83ca3129bb861dda234f/src/kernels/gfx906_60.HIP.fdb.txt).
+# Here are their **recorded** figures beside ours. We chose layers that show where we differ, too.
+
+# %%
+figures.against_real_gpus()
+
+# %% [markdown]
+# Your formula for GEMM is right to the byte, and so is ours for FFT going forward. But a real
+# gradient has its own size, and a real direct algorithm sometimes needs scratch: good reasons to
+# store what the library says. Our times are invented, and put GEMM ahead of direct where the GPU
+# did not.
+#
+# `RocmBefore` is no real commit: before the pull request, mainline had no ROCm path for these
+# convolutions. And we raise errors where a GPU would write out of bounds.
+#
+# ## Part. Review this patch
+#
+# A dashboard reads timing logs, which arrive in chunks of lines. Only the very first line is a
+# header. The old reader searches that header again for every chunk, and a colleague's patch
+# remembers the answer. The tests pass. Would you approve?
+
+# %% tags=["slide"]
+from helpers.algorithm_search.review import CachedReader, Layout, Reader, find_layout
+
+display(source(Layout, find_layout), diff(Reader, CachedReader))
+
+# %% [markdown]
+# ### Exercise. Expose the patch
+#
+# Give a list of chunks that, fed in order to one `CachedReader()`, get a different answer than the
+# old code gives. (1 line.)
+
+# %%
+# With [["host,time_ms", "a,5", "b,7"]], a single chunk, both versions give [5.0, 7.0].
+chunks = ...
+
+ex.review.check(chunks)
+
+# %% [markdown]
+# ## Take it to work
+#
+# **Cache the whole decision, including what cannot be asked for again.** When a patch stores the
+# result of a search, ask:
+#
+# 1. What did the search return, and which parts are dropped? Can each of those be had again?
+# 2. Does a default, such as 0, stand in for "not known"?
+# 3. Does a new field reach equality, and every other place that lists the fields?
+# 4. What did the search depend on that is not in the key? What happens when that changes?
+# 5. Does a test use the stored value, with a winner that needs the dropped part?
+#
+# PyTorch runs the same kind of search when you set `torch.backends.cudnn.benchmark = True`, which
+# is why the first step is then slow. Its MIOpen code made the same choice as you: it keeps the
+# sizes, in `fwd_wssizes`, beside the algorithms. [Lesson 2](02_group_conv.ipynb) shows what happens
+# when a search is not repeated for a new shape.
+
+# %%
+progress(ex)
+
+# %% [markdown]
+# ## Optional: your own code
+#
+# How much scratch would your layers want? `figures.survey` takes them by name. Here are four of the
+# kinds found in image and video networks, under a limit of 100 MB.
+
+# %%
+mine = {
+    "stem": conv_layer(batch=32, channels=3, size=(224, 224), filters=64, kernel=7, stride=2),
+    "block": conv_layer(batch=32, channels=64, size=(56, 56), filters=64, kernel=3, padding=1),
+    "squeeze": conv_layer(batch=32, channels=256, size=(56, 56), filters=64, kernel=1),
+    "video": conv_layer(channels=64, size=(16, 56, 56), filters=64, kernel=3, padding=1),
+    # your layers here
+}
+figures.survey(mine, limit=100_000_000)
+
+# %% [markdown]
+# The video layer has nothing that fits. FFT is the hungriest elsewhere, although MIOpen offered it
+# for fewer layers than we do. Your GPU's library has other algorithms, so take this as a list of
+# layers to watch, and then measure.
+#
+# A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
+# once, with a **hook** on each convolution: a function that PyTorch calls with the input and
+# output. It sees modules such as `nn.Conv2d`, and not bare calls of `F.conv2d`.
+
+# %%
+from helpers.algorithm_search import pytorch
+
+source(pytorch.layers_of, pytorch.layer_of)
+
+# %% [markdown]
+# **Your turn.** Put in your own model, and an input of the size that you train on. Without PyTorch,
+# this cell shows a recording.
+
+# %% tags=["varies"]
+from helpers.algorithm_search.pytorch import layers_of, recorded_layers
+
+try:
+    import torch
+    from torch import nn
+except ImportError:
+    found = recorded_layers()
+else:
+    net = nn.Sequential(  # your model here
+        nn.Conv2d(3, 32, 7, stride=2, padding=3),
+        nn.MaxPool2d(2),
+        nn.Conv2d(32, 96, 5, padding="same"),
+        nn.Conv2d(96, 96, 3, padding=1, groups=96),
+        nn.Conv2d(96, 64, 1),
+    )
+    found = layers_of(net, torch.zeros(4, 3, 128, 128))
+figures.survey(found, limit=20_000_000)
+
+# %% [markdown]
+# ## Optional: inside the four algorithms
+#
+# In code, GEMM is a few lines. `carve` lays an array out inside the borrowed buffer, and raises a
+# `MemoryFault` if it does not fit.
+
+# %%
+from helpers.algorithm_search.model.gemm import gemm
+
+source(gemm)
+
+# %% [markdown]
+# FFT and Winograd save multiplications. FFT pads every kernel to the input's size and turns
+# both into frequencies, all kept in scratch. Convolving is then one multiplication per frequency.
+# Winograd applies a fixed recipe to a few values at a time. A GPU can hold those few inside its
+# cores, so it needs no scratch.
+
+# %%
+figures.fft_and_winograd()
+
+# %% [markdown]
+# Do they agree on a whole layer? Keywords change `example()`, and `sample()` gives random inputs
+# and weights for it.
+
+# %% tags=["varies"]
+from helpers.conv import conv
+
+x, w = example(kernel=3).sample()
+exact = conv(x.astype(np.float64), w.astype(np.float64))
+for name in ALGORITHMS:
+    error = np.abs(convolve(x, w, algorithm=name) - exact).max()
+    print(f"{name:>8}: largest error {error:.1e}")
+
+# %% [markdown]
+# They do, up to float32 rounding. As for time, our invented device does 100 million multiplications
+# per millisecond, or a third of that for direct, and fills 20 MB of scratch per millisecond.
+
+# %%
+questions.hungriest
+
+# %%
+figures.survey({"one image": example(batch=1)})
+
+# %% [markdown]
+# Where do our sizes come from? This table is no test: it spells out the formulas and constants that
+# we read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one
+# image or filter: our layer has 16×16 + 32×16 = 768, and MIOpen adds 128. MIOpen lists the
+# frequencies in a plane as three constants, which our model works out.
+
+# %%
+figures.against_the_source()
+
+# %% [markdown]
+# Real algorithms suit other layers than ours: MIOpen's FFT took only 5×5 kernels, on four image
+# sizes. We use MIOpen's sizes for CUDA too. And NumPy needs temporary arrays besides the scratch,
+# even for Winograd.
+#
+# ## Optional: when memory is short
+#
+# TensorFlow's limit applies to each single request for scratch. By default it is 4 GiB, or 2³²
+# bytes. Our layer is nowhere near it, as your formula shows.
+
+# %%
+im2col_size = ex.im2col_size.use()
+im2col_size(example())
+
+# %% [markdown]
+# But `NETWORK` holds the seven layers of a small network for 3D scans. In 3D, AMD's library had
+# only GEMM, so there is nothing to fall back on.
+#
+# ### Exercise. Which layer will not run?
+#
+# Given a dictionary of layers by name, list the names of those whose GEMM scratch would be refused.
+# Use your `im2col_size`. (1 to 4 lines.)
+
+
+# %%
+def too_big(layers, limit):
+    """The names of the layers that need more than `limit` bytes for GEMM.
+
+    If "a" needs 648 bytes and "b" needs 144, a limit of 500 gives ["a"].
+    """
+    return ...
+
+
+ex.too_big.check(too_big)
+
+# %%
+figures.network(ex.too_big.use()(NETWORK, 2**32))
+
+# %% [markdown]
+# The culprit has only two filters, and its input takes 0.17 GiB. But a 3×3×3 kernel copies each
+# value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
+# ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
+#
+# (3D did not yet work at our pull request's own commit. The part of TensorFlow that calls MIOpen
+# still aborted on it, until a later commit, `1e24623`.)
+#
+# The limit shapes the search too. TensorFlow requests the worst case, once, and then calls Find
+# with whatever it got.
+
+# %%
+questions.middling_limit
+
+# %%
+algorithm, _ = Rocm(limit=4_000_000).plan(example())
+algorithm
+
+# %% [markdown]
+# The search gets the worst case or nothing, so a limit between two needs shuts out both.
 #
 # One thing that the search depended on is not in the key at all: how much memory was free.
 
@@ -398,8 +611,6 @@ figures.running_time(
 questions.memory_shrinks
 
 # %%
-from helpers.algorithm_search import Cuda
-
 rows = []
 for platform, tf in {"CUDA": Cuda(), "ROCm": Fixed()}.items():
     rows.append((platform, "plenty", outcome(tf, example())))
@@ -412,104 +623,76 @@ table(["Platform", "Free memory", "Outcome"], rows)
 # [earlier thread](https://github.com/tensorflow/tensorflow/pull/20708), a MIOpen developer says that
 # some convolutions have no algorithm that works without scratch. You met one in 3D.
 #
-# ## Part 7. The change (2 minutes)
+# ## Optional: could we do without the field?
 #
-# The pull request made your fix. Here it is in our model, where `@dataclass` writes the `__eq__`.
+# Here is the class with the bug, and three layers whose winners work or fail in their own ways.
 
 # %%
-from helpers.algorithm_search import AlgorithmConfig, AlgorithmConfigBefore, Rocm
-
-display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
-
-# %% [markdown]
-# The real change, by whchung, was merged on 27 June 2019 as `5d9766b`. It added 164 lines to 12 files
-# and removed 44, giving six convolution routines a ROCm branch. Its description says
-# that MIOpen does its own search and returns a scratch size,
-# which the config must therefore track. A reviewer asked how CUDA differs, and was told of the
-# question that only cuDNN could answer.
-#
-# What happened next? 3D did not yet work at the merge commit: the part of TensorFlow that calls
-# MIOpen still aborted on it, until a later commit, `1e24623`. And on 8 July, MIOpen 2.0 added a way
-# to ask for one algorithm's scratch.
-#
-# ## Part 8. Against the real thing (2 minutes)
-#
-# We have no GPU recordings. What we can do is compare the model with formulas and constants that we
-# read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one
-# image or filter: our layer has 16×16 + 32×16 = 768, and MIOpen adds 128. MIOpen lists the
-# frequencies in a plane as three constants, which our model works out.
+source(RocmBefore)
 
 # %%
-figures.against_the_source()
+layers = {"3x3": example(kernel=3), "5x5": example(), "5x5, stride 2": example(stride=2)}
+table(["Layer", "Outcome"], [(name, outcome(RocmBefore(), each)) for name, each in layers.items()])
 
 # %% [markdown]
-# Our model simplifies in these ways:
-#
-# - **The failure is our reading.** Before the pull request these convolutions had no ROCm path, so we
-#   do not claim that any user met the NaN. TensorFlow left the size unassigned; we use 0.
-# - **Times are invented**, and real rankings differ. Real algorithms also suit other layers than
-#   ours: MIOpen's FFT took only 5×5 kernels, on four image sizes.
-# - **Scratch sizes are MIOpen's**, on both platforms. NumPy needs temporary arrays besides, even for
-#   Winograd.
-# - **We raise errors** where a GPU would write out of bounds, or TensorFlow would abort.
-#
-# ## Part 9. Review this patch (5 minutes)
-#
-# A dashboard reads timing logs, which arrive in chunks of lines. Only the very first line is a
-# header. The old reader searches that header again for every chunk, and a colleague's patch
-# remembers the answer. The tests pass. Would you approve?
+# Can we manage without storing the size? Here are three tempting ways. The first is the bug.
 
 # %%
-from helpers.algorithm_search.review import CachedReader, Layout, Reader, find_layout
+from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 
-display(source(Layout, find_layout), diff(Reader, CachedReader))
+source(AssumeZero, WorstCase, SearchAgain)
 
 # %% [markdown]
-# ### Exercise 7. Expose the patch
-#
-# Give a list of chunks that, fed in order to one `CachedReader()`, get a different answer than the
-# old code gives. (1 line.)
+# At first sight, the worst case looks perfect. Set the batch to 1, and then the limit to 4 MB.
 
 # %%
-# With [["host,time_ms", "a,5", "b,7"]], a single chunk, both versions give [5.0, 7.0].
-chunks = ...
-
-ex.review.check(chunks)
+explorers.repairs()
 
 # %% [markdown]
-# ## Take it to work (2 minutes)
+# Assuming 0 is right only when the winner happens to need no scratch. Searching again defeats the
+# cache. The worst case wastes memory, and can be refused even when the winner needs none.
 #
-# **Cache the whole decision, including what cannot be asked for again.** When a patch stores the
-# result of a search, ask:
+# On 8 July 2019, MIOpen 2.0 added a fourth way: asking for one algorithm's scratch.
 #
-# 1. What did the search return, and which parts are dropped? Can each of those be had again?
-# 2. Does a default, such as 0, stand in for "not known"?
-# 3. Does a new field reach equality, and every other place that lists the fields?
-# 4. What did the search depend on that is not in the key? What happens when that changes?
-# 5. Does a test use the stored value, with a winner that needs the dropped part?
+# ## Optional: more about keys
 #
-# PyTorch runs the same kind of search when you set `torch.backends.cudnn.benchmark = True`, which is
-# why the first step is then slow. Its MIOpen code made the same choice as you: it keeps the sizes, in
-# `fwd_wssizes`, beside the algorithms. [Lesson 2](02_group_conv.ipynb) shows what happens when a
-# search is not repeated for a new shape.
+# Why not shorten the key? As in [lesson 1](01_caching_pitfalls.ipynb), a stored value is
+# right only while everything it came from is unchanged. The inherited method `key` returns the
+# whole layer. Suppose that someone tidies it, and returns a copy with the stride blanked out.
+
 
 # %%
-progress(ex)
+class NoStride(Fixed):
+    def key(self, layer):
+        return layer._replace(stride=None)
+
+
+tf = NoStride()
+table(["Stride", "Outcome"], [(s, outcome(tf, example(stride=s))) for s in [4, 4]])
 
 # %% [markdown]
-# ## Optional: more about keys (6 minutes)
+# ### Exercise. Overflow the buffer
 #
-# A crash is only one of the ways in which a short key can hurt. Here two layers differ in one field,
-# which the key has lost. Try each field in both orders, and look for the harm that no test of the
-# output would catch.
+# Give strides that, in place of `[4, 4]` above, make a call end in a `MemoryFault`. (2 numbers.)
+
+# %%
+# With [4, 4], GEMM gets the 78,400 bytes that it needs both times.
+strides = ...
+
+ex.strides.check(strides)
+
+# %% [markdown]
+# A crash is only one of the ways in which a short key can hurt. Here two layers differ in one
+# field, which the key has lost. Try each field in both orders, and look for the harm that no test
+# of the output would catch.
 
 # %%
 explorers.short_key()
 
 # %% [markdown]
 # Training needs three convolutions for each layer, called **directions**: for the output, for the
-# input's gradient and for the filters' gradient. All three have the same key. Yet the pull request's
-# search went into six places, three in 2D and three in 3D, each with a cache of its own.
+# input's gradient and for the filters' gradient. All three have the same key. Yet the pull
+# request's search went into six places, three in 2D and three in 3D, each with a cache of its own.
 
 # %%
 questions.shared_cache
@@ -524,7 +707,7 @@ table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for
 # in the key. (Our model's two gradients ask for the winner's scratch, but are always computed in
 # the same way.)
 #
-# ## Optional: on your machine (3 minutes)
+# ## Optional: on your machine
 #
 # The clock is an argument, so the same search can time real NumPy on your processor. Run this a few
 # times. Does your machine agree with our invented device? Does it agree with itself?
@@ -537,22 +720,21 @@ print(outcome(timed, example()))
 figures.timings(timed, example())
 
 # %% [markdown]
-# ## Optional: a close race (10 minutes)
+# ## Optional: a close race
 #
 # Real timings are noisy, and Find times each candidate once. By default, TensorFlow takes the first
 # winner as final. But its cache, `AutoTuneMap`, can hold a vote. Each key has an entry with a
 # **score**, and lookups miss until that score reaches a **threshold**.
 #
-# ### Exercise 8. The score rule
+# ### Exercise. The score rule
 #
-# An `Entry` has `.config`, `.score` and `.searches`. With no entry, a search makes one, with score 1
-# and 1 search. Otherwise it adds 1 to the searches, and moves the score up by 1 if it chose an equal
-# config, or down by 1 if not. Return a new `Entry`, or `None` once the score is 0. (About 6 lines.)
+# An `Entry` has `.config`, `.score` and `.searches`. With no entry, a search makes one, with score
+# 1 and 1 search. Otherwise it adds 1 to the searches, and moves the score up by 1 if it chose an
+# equal config, or down by 1 if not. The entry keeps its own config. Return a new `Entry`, or `None`
+# once the score is 0. (About 6 lines.)
+
 
 # %%
-from helpers.algorithm_search import Entry
-
-
 def vote(entry, config):
     """The entry, or None, after one more search has chosen `config`.
 
@@ -571,12 +753,11 @@ ex.vote.check(vote)
 explorers.close_race(ex.vote.use())
 
 # %% [markdown]
-# A slightly slower winner does little harm. But each algorithm adds in its own order, so it rounds in
-# its own way. Here are two processes with the same code and data, and different luck in the search.
+# A slightly slower winner does little harm. But each algorithm adds in its own order, so it rounds
+# in its own way. Here are two processes with the same code and data, and different luck in the
+# search.
 
 # %% tags=["varies"]
-from helpers.algorithm_search import CostModel
-
 x, w = example(batch=2).sample()
 outputs = []
 for seed in (5, 6):
@@ -595,3 +776,13 @@ spiky = np.float32([[[[1, 1, 1e8, 1], [0, 0, 0, 0], [0, 0, 0, 0]]]])
 identity = np.float32([[[[1, 0, 0], [0, 0, 0], [0, 0, 0]]]])
 for name in ("direct", "winograd"):
     print(f"{name:>8}:", convolve(spiky, identity, algorithm=name).ravel())
+
+# %% [markdown]
+# ## Optional: read the model
+#
+# The search, the cache and the fix are in these files. Click a name to open it.
+
+# %%
+from helpers.algorithm_search import model
+
+browse(model)

@@ -1,11 +1,13 @@
-"""Right answers written differently from the reference, for tests/course."""
+"""Right and wrong answers, written as learners write them, for tests/course."""
 
 from dataclasses import dataclass
+from math import prod
+from types import SimpleNamespace
 
 import numpy as np
 
-from helpers.algorithm_search import Entry, ProfileResult, RocmBefore
-from helpers.algorithm_search.solutions import im2col_size
+from helpers.algorithm_search import AlgorithmConfig, Entry, ProfileResult, RocmBefore
+from helpers.algorithm_search.solutions import Config, Fixed, find, im2col_size, vote
 
 
 def with_numpy(layer):
@@ -92,22 +94,167 @@ def from_an_empty_entry(entry, config):
     return Entry(held, score, searches + 1) if score else None
 
 
+def as_an_array(layers, limit):
+    return np.array(list(layers))[[im2col_size(p) > limit for p in layers.values()]]
+
+
+def prints_as_it_pads(height, width):
+    print(height, width)
+    return [next(side for side in (24, 32, 40, 48) if side >= n) for n in (height, width)]
+
+
+class InANamespace(RocmBefore):
+    def remember(self, best):
+        return SimpleNamespace(algorithm=best.algorithm, need=np.int64(best.scratch_size))
+
+    def scratch_size(self, call, config):
+        return config.need
+
+
 RIGHT = {
     "im2col_size": [with_numpy, axis_by_axis],
-    "too_big": [yields_names, as_a_set],
+    "too_big": [yields_names, as_a_set, as_an_array],
     "find": [sorts_first, sorts_in_place],
+    "breaks": [lambda best: bool(best[2]), lambda best: np.int64(best.scratch_size) != 0],
     "config": [Generated, ByVars],
-    "fixed": [OwnConfig, WithoutTheTime],
-    "strides": [[3, 2], (4, 5, 1), np.array([4, 3])],
+    "fixed": [OwnConfig, WithoutTheTime, InANamespace],
+    "padded": [lambda *size: -(-np.array(size) // 16) * 16, prints_as_it_pads],
+    "strides": [[3, 2], (4, 5, 1), np.array([4, 3]), range(5, 1, -1)],
     "review": [
         [["host,time_s", "a,0.25"], ["b,0.5", "c,1"]],
         (["time_s,host"], [], ["1e-3,a"]),
+        np.array([["time_s"], ["3"]]),
     ],
     "vote": [by_cases, from_an_empty_entry],
 }
 
+
+def pops_layers(layers, limit):
+    return [name for name in list(layers) if im2col_size(layers.pop(name)) > limit]
+
+
+def adds_letters(layers, limit):
+    names = []
+    for name, layer in layers.items():
+        if im2col_size(layer) > limit:
+            names += name
+    return names
+
+
+def pops_candidates(layer, candidates, available, time):
+    return find(layer, [candidates.pop() for _ in range(len(candidates))], available, time)
+
+
+def altering(**changes):
+    return lambda *args: [
+        r._replace(**{name: change(getattr(r, name)) for name, change in changes.items()})
+        for r in find(*args)
+    ]
+
+
+class SizeFirst(Config):
+    def __init__(self, scratch_size=None, algorithm=None, algorithm_no_scratch=None):
+        super().__init__(algorithm, algorithm_no_scratch, scratch_size)
+
+
+class NoNewField(Config):
+    def __init__(self, algorithm=None, algorithm_no_scratch=None):
+        super().__init__(algorithm, algorithm_no_scratch)
+
+
+class NamesByIdentity(Config):
+    def __eq__(self, other):
+        return self.algorithm is other.algorithm and super().__eq__(other)
+
+
+class NoEquality:
+    def __init__(self, best):
+        self.algorithm, self.scratch_size = best.algorithm, best.scratch_size
+
+
+def remembering(make, **methods):
+    return type("Fixed", (Fixed,), {"remember": lambda self, best: make(best), **methods})
+
+
+def by_position(best):
+    return Config(best.algorithm, best.scratch_size)
+
+
+class SizeByLayer(RocmBefore):
+    def remember(self, best):
+        self.latest = best.scratch_size
+        return AlgorithmConfig(best.algorithm)
+
+    def scratch_size(self, call, config):
+        return vars(self).setdefault("sizes", {}).setdefault(call.layer, self.latest)
+
+
+def ignores_the_size(entry, config):
+    same = entry and entry.config.algorithm == config.algorithm
+    return vote(entry, entry.config if same else config)
+
+
+WRONG = {
+    "im2col_size": [
+        (lambda p: p.channels * prod(p.kernel + p.output) * min(p.itemsize, 4), "differs"),
+        (lambda p: np.prod([p.itemsize, p.channels, *p.kernel, *p.output], dtype="i4"), "32-bit"),
+    ],
+    "too_big": [
+        (pops_layers, "changed `layers`"),
+        (adds_letters, "length"),
+        (lambda layers, limit: [p for p in layers.values() if im2col_size(p) > limit], "names"),
+    ],
+    "find": [
+        (pops_candidates, "changed `candidates`"),
+        (altering(scratch_size=float), "whole number"),
+        (altering(elapsed_ms=lambda ms: round(ms, 2)), "differs"),
+        (lambda *a: [ProfileResult(n, size, ms) for n, ms, size in find(*a)], "The fields are"),
+    ],
+    "breaks": [
+        (lambda best: best.algorithm != "winograd", "name is not enough"),
+        (lambda best: best.elapsed_ms > 0.5, "differs"),
+        (lambda best: best.scratch_size, "Return `True`"),
+    ],
+    "config": [
+        (SizeFirst, "after the others"),
+        (NoNewField, "by those names"),
+        (NamesByIdentity, "very same object"),
+    ],
+    "fixed": [
+        (remembering(by_position), "second field"),
+        (
+            remembering(by_position, scratch_size=lambda s, c, x: x.algorithm_no_scratch),
+            "second field",
+        ),
+        (remembering(lambda best: (best.algorithm, best.scratch_size)), "gave a `tuple`"),
+        (remembering(lambda best: Config(scratch_size=best.scratch_size)), 'means "search"'),
+        (remembering(lambda best: Config(best)), "winner's name"),
+        (remembering(lambda b: Config(b.algorithm, "direct", b.scratch_size)), "unset"),
+        (remembering(NoEquality), "has an `__eq__`"),
+        (SizeByLayer, "filters' gradient"),
+    ],
+    "padded": [
+        (lambda h, w: (h, w), "the searches take you over"),
+        (lambda h, w: (64, 64), "real runs alone"),
+        (lambda h, w: (32, 32), "shorter"),
+        (lambda h, w: (w, h), "height first"),
+        (lambda h, w: (np.ceil(h / 8) * 8, np.ceil(w / 8) * 8), "`int`"),
+        (lambda h, w: (10**9, 10**9), "far too much"),
+    ],
+    "strides": [([True, True], "whole number"), ([4, 4], "single stride")],
+    "review": [([["time_s", "2"], ["inf"]], "any unit"), ([["time_s"], [3]], "strings")],
+    "vote": [(ignores_the_size, "Compare them whole")],
+}
+
 # Changed lines of a reference that leave it right, each with the reason.
-SAME_MEANING = {"strides": {"strides = [3, 1]": "still a large stride and then a smaller one"}}
+SAME_MEANING = {
+    "strides": {"strides = [3, 1]": "still a large stride and then a smaller one"},
+    "breaks": {"return best.scratch_size > 1": "no algorithm needs a single byte"},
+    "padded": {
+        "return (ceil(height / 12) * 13, ceil(width / 12) * 12)": "still within the budget",
+        "return (ceil(height / 12) * 12, ceil(width / 12) * 13)": "still within the budget",
+    },
+}
 
 # An exercise, a known mistake and a right answer, as typed into the browser.
 TYPED = (

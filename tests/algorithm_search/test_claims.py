@@ -1,5 +1,7 @@
 """What the prose, the questions and the explorers of lesson 3 say, and no cell shows."""
 
+import re
+import tracemalloc
 from itertools import product
 from math import prod
 
@@ -14,11 +16,17 @@ from helpers.algorithm_search import (
     RocmBefore,
     example,
     explorers,
+    figures,
     outcome,
+    solutions,
     wall_clock,
 )
-from helpers.algorithm_search.forecasts import forecast, key_without
+from helpers.algorithm_search.examples import BUDGET_MS, CROPS
+from helpers.algorithm_search.exercises.breaks import LAYERS
+from helpers.algorithm_search.forecasts import forecast, key_without, time_spent
+from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.repairs import SearchAgain, WorstCase
+from helpers.kit.draw.shapes import text_width
 
 DIRECT, GEMM, FFT, WINOGRAD = ALGORITHMS.values()
 
@@ -116,9 +124,70 @@ def test_a_higher_threshold_buys_fewer_slow_winners():
         (lambda: Cuda().plan((16, 28, 28)), r"layer must .* but got \(16, 28, 28\)"),
         (lambda: Cuda().plan(example(), "backward"), "direction must be one of"),
         (lambda: RocmBefore(clock=wall_clock).plan(example()), "Use a CostModel"),
-        (lambda: Rocm(limit=2**40).plan(NETWORK["last"]), "limit of 1 GiB"),
     ],
 )
 def test_a_plan_that_cannot_be_made_says_why(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("platform", [Rocm, Cuda])
+def test_every_layer_that_fits_can_be_planned_and_a_plan_takes_no_memory(platform):
+    tracemalloc.start()
+    plans = [platform(limit=2**40).plan(layer) for layer in NETWORK.values()]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10**6 and all(
+        size in (0, GEMM.scratch_size(p)) for (_, size), p in zip(plans, NETWORK.values())
+    )
+    assert Rocm().plan(NETWORK["up 1"]) == ("gemm", 4 * 128 * 27 * 56**3)
+
+
+@pytest.mark.parametrize("changes", LAYERS[:-1])
+def test_the_rule_that_the_learner_finds_is_what_real_runs_do(changes):
+    layer = example(**changes)
+    works = outcome(RocmBefore(), layer).startswith("right")
+    assert solutions.breaks(RocmBefore().search(Call(layer))) != works
+
+
+@pytest.mark.parametrize("kernel, stride", [*product([1, 3, 5, 7], [1, 2])])
+def test_the_evidence_is_what_real_runs_do(kernel, stride):
+    real = outcome(RocmBefore(), example(kernel=kernel, stride=stride, batch=4)).split(":")[0]
+    said = explorers.evidence().draw(kernel, stride, 4).caption
+    assert said.endswith(f"is {real.replace('MemoryFault', 'a crash')}.")
+
+
+def test_the_time_of_a_run_is_what_one_process_would_log():
+    tf, sizes = Rocm(), [(20, 30), (30, 20), (20, 30), (17, 17)]
+    runs = [CostModel()(ALGORITHMS[tf.plan(example(size=s))[0]], example(size=s)) for s in sizes]
+    assert time_spent(sizes) == pytest.approx((sum(event.ms for event in tf.log), sum(runs)))
+
+
+def test_the_figures_of_the_padding_exercise():
+    assert (len(CROPS), min(map(min, CROPS)), max(map(max, CROPS))) == (1000, 17, 48)
+    assert (round(sum(time_spent(CROPS)) / 1000, 1), BUDGET_MS) == (8.7, 1500)
+
+
+def test_the_files_of_the_diff_add_up_to_the_pull_requests_totals():
+    added, removed, _ = zip(*figures.DIFF.values())
+    assert (sum(added), sum(removed)) == (164, 44)
+
+
+def test_the_window_slider_reaches_every_window_and_says_when_there_is_none():
+    unrolling = explorers.unrolling()
+    last = unrolling.specs["window"].options[-1]
+    assert unrolling.draw(last, 2, 1, 1).caption.startswith("Window 12 of 12 ")
+    assert "only 6 windows" in unrolling.draw(7, 3, 1, 1).caption
+
+
+def test_the_line_of_the_limit_never_crosses_a_label():
+    limit = explorers.limit()
+    for available, name in product(explorers.LIMITS.values(), limit.specs["name"].options):
+        svg = limit.draw(available, name).drawing.body
+        dashed = re.findall(r'points="([\d.]+),([\d.]+) [\d.]+,([\d.]+)"[^>]*dasharray', svg)
+        labels = re.findall(r'x="([\d.]+)" y="([\d.]+)"[^>]*>((?:direct|gemm|fft)[^<]*)', svg)
+        assert dashed and labels
+        for segment, (x, y, words) in product(dashed, labels):
+            across, top, bottom = map(float, segment)
+            beside = float(x) < across < float(x) + text_width(words)
+            assert not (beside and top < float(y) and bottom > float(y) - 10)

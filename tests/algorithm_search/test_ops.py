@@ -193,3 +193,17 @@ def test_a_search_by_the_wall_clock_runs_each_candidate(platform):
 def test_a_bad_option_is_named(make, name, value):
     with pytest.raises(ValueError, match=f"^{name} must be .* but got {value!r}"):
         make(**{name: value})
+
+
+def test_an_empty_config_means_search_and_a_full_one_does_not():
+    tf = Rocm()
+    assert tf.prepare(Call(WORKED), AlgorithmConfig("gemm", None, 8))[0] == "gemm"
+    assert tf.searches == 0
+    algorithm, scratch = tf.prepare(Call(WORKED), AlgorithmConfig())
+    assert (algorithm, len(scratch), tf.searches) == ("fft", 7_798_784, 1)
+
+
+def test_a_real_run_is_refused_a_buffer_that_would_exhaust_a_laptop():
+    x, w = np.ones((1, 1, 40, 40, 40)), np.ones((1, 1, 15, 15, 15))
+    with pytest.raises(ValueError, match="scratch buffer .* limit of 1 GiB"):
+        Rocm().conv(x, w, padding="same")

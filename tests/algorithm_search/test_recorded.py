@@ -1,6 +1,6 @@
 """The algorithms against PyTorch's recorded outputs, and the model against the sources' figures.
 
-Nothing was recorded on a GPU. The sizes and constants here were worked out from the source of
+One test uses figures that others recorded on GPUs. The rest were worked out from the source of
 MIOpen 1.8.1 and of TensorFlow at 5d9766b.
 """
 
@@ -21,6 +21,7 @@ from helpers.algorithm_search import (
 )
 from helpers.algorithm_search.errors import NoAlgorithm
 from helpers.algorithm_search.libraries import Call
+from helpers.recorded import recording
 
 RECORDING = Path(__file__).parents[1] / "conv" / "conv_cases.json"
 CASES = json.loads(RECORDING.read_text(encoding="utf-8"))["cases"]
@@ -111,3 +112,14 @@ def test_winograd_loses_small_values_beside_a_large_one(dtype, large):
     x[0, 0, 0], w[0, 0, 0, 0] = [1, 1, large, 1], 1
     assert convolve(x, w, algorithm="direct").ravel().tolist() == [1, 1]
     assert convolve(x, w, algorithm="winograd").ravel().tolist() == [0, 0]
+
+
+def test_our_sizes_equal_those_of_real_gpus_but_for_the_two_differences_that_we_name():
+    same, different = [], []
+    for report in recording("algorithm_search", "gpu_reports")["reports"]:
+        for name, _, size in report["results"]:
+            if size is not None:
+                found = same if needs(name, **report["layer"]) == size else different
+                found.append((name, report["direction"]))
+    assert different == [("fft", "backward_data"), ("direct", "forward")]
+    assert {name for name, _ in same} == set(ALGORITHMS)

@@ -1,5 +1,6 @@
 """A config with a size, and its equality."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -10,34 +11,57 @@ from helpers.algorithm_search.solutions import Config
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
 
+def made(cls: Any, fields: dict[str, Any]) -> Any:
+    try:
+        inspect.signature(cls).bind(**fields)
+    except TypeError:
+        raise NotYet(
+            "`Config` should take `algorithm`, `algorithm_no_scratch` and `scratch_size` by those "
+            "names, and each needs a default, so that it can be left unset."
+        ) from None
+    # New objects each time, so that comparing with `is` cannot pass by luck.
+    return cls(**{k: int(str(v)) if isinstance(v, int) else "".join(v) for k, v in fields.items()})
+
+
+def kept(cls: Any, fields: dict[str, Any]) -> list[Any]:
+    config = made(cls, fields)
+    return [config.algorithm, config.algorithm_no_scratch, config.scratch_size]
+
+
+def equal(cls: Any, a: dict[str, Any], b: dict[str, Any]) -> Any:
+    verdict = made(cls, a) == made(cls, b)
+    if isinstance(verdict, tuple):
+        raise NotYet("`__eq__` should give one `True` or `False`. Join the tests with `and`.")
+    return verdict
+
+
+def by_position(cls: Any) -> Any:
+    if cls("gemm").algorithm != "gemm":
+        raise NotYet(
+            "Existing code passes the algorithm first, and yours now takes it for something "
+            "else. Add the new argument after the others."
+        )
+    return "gemm"
+
+
 def cases() -> Iterator[Scenario]:
-    def made(cls: Any, fields: dict[str, Any]) -> Any:
-        # New objects each time, so that comparing with `is` cannot pass by luck.
-        return cls(**{name: int(str(v)) if isinstance(v, int) else v for name, v in fields.items()})
-
-    def kept(cls: Any, fields: dict[str, Any]) -> list[Any]:
-        config = made(cls, fields)
-        return [config.algorithm, config.algorithm_no_scratch, config.scratch_size]
-
-    def equal(cls: Any, a: dict[str, Any], b: dict[str, Any]) -> Any:
-        verdict = made(cls, a) == made(cls, b)
-        if isinstance(verdict, tuple):
-            raise NotYet("`__eq__` should give one `True` or `False`. Join the tests with `and`.")
-        return verdict
-
     gemm: dict[str, Any] = {"algorithm": "gemm"}
     sized = gemm | {"scratch_size": 648}
-    for fields in (sized, gemm, sized | {"algorithm_no_scratch": "direct"}, {}):
+    full = sized | {"algorithm_no_scratch": "direct"}
+    for fields in (sized, gemm, full, gemm | {"scratch_size": 0}, {}):
         yield Scenario(
             f"the three fields of Config({written(fields)})", partial(kept, fields=fields)
         )
+    yield Scenario('Config("gemm").algorithm', by_position)
     for a, b in [
         (sized, sized),
         (gemm, gemm),
         (sized, gemm | {"scratch_size": 144}),
         (gemm | {"scratch_size": 144}, sized),
         (sized, sized | {"algorithm": "fft"}),
-        (sized, sized | {"algorithm_no_scratch": "direct"}),
+        (sized, full),
+        (full, full),
+        (full, full | {"algorithm_no_scratch": "winograd"}),
         (gemm, gemm | {"scratch_size": 0}),
         (sized, gemm),
         (gemm, {"algorithm_no_scratch": "gemm"}),
@@ -54,8 +78,9 @@ def comparing(view: Callable[[Any], object]) -> type:
 
 
 class ZeroByDefault(Config):
-    def __init__(self, scratch_size: int = 0, **fields: Any) -> None:
-        super().__init__(scratch_size=scratch_size, **fields)
+    def __init__(self, *first: Any, scratch_size: int = 0, **fields: Any) -> None:
+        super().__init__(*first, **fields)
+        self.scratch_size = scratch_size
 
 
 class AnyField(Config):
@@ -63,18 +88,21 @@ class AnyField(Config):
         return any(value == getattr(other, name) for name, value in vars(self).items())
 
 
-class ComparesAsSets(solutions.Config):
+class ComparesAsSets(Config):
     def __eq__(self, other: Any) -> bool:
         return set(vars(self).values()) == set(vars(other).values())
 
 
+IDENTITY = (
+    "Equal configs come out unequal. Compare the fields with `==`: `is` asks whether two things "
+    "are the very same object."
+)
 MISTAKES = [
     Mistake(ComparesAsSets, "A set forgets which field holds which value. Compare field by field."),
     Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
+    Mistake(comparing(lambda c: list(map(id, vars(c).values()))), IDENTITY),
     Mistake(
-        comparing(lambda c: list(map(id, vars(c).values()))),
-        "Equal configs come out unequal. Compare the fields with `==`: `is` asks whether two "
-        "things are the very same object.",
+        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, id(c.scratch_size))), IDENTITY
     ),
     Mistake(
         comparing(lambda c: (c.algorithm, c.algorithm_no_scratch)),

@@ -1,7 +1,9 @@
 """MIOpen's search."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from helpers.algorithm_search import ALGORITHMS, ProfileResult, conv_layer, solutions
@@ -9,52 +11,59 @@ from helpers.algorithm_search.algorithms import Algorithm
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
+SMALL = conv_layer(channels=1, size=(4, 4), filters=1, kernel=3)  # GEMM needs 144 bytes
+OTHER = conv_layer(batch=2, channels=3, size=(5, 7), filters=2, kernel=3)
+
+
+def run(find: Any, layer: ConvParameters, times: dict[str, float], available: int) -> Any:
+    timed: set[str] = set()
+
+    def time(algorithm: Algorithm) -> float:
+        if not isinstance(algorithm, Algorithm):
+            raise NotYet("`time` takes one of the candidates itself, and not its name.")
+        if algorithm.scratch_size(layer) > available:
+            raise NotYet(f"You timed {algorithm.name}, which does not fit.")
+        if algorithm.name in timed:
+            raise NotYet(f"You timed {algorithm.name} twice. Keep the first time, and sort by it.")
+        timed.add(algorithm.name)
+        return times[algorithm.name]
+
+    candidates = [ALGORITHMS[name] for name in times]
+    results = find(layer, given := list(candidates), available, time)
+    if not isinstance(results, list | tuple) or not all(
+        isinstance(result, ProfileResult) for result in results
+    ):
+        raise NotYet("Return a list of `ProfileResult`s, or an empty list if nothing fits.")
+    if not all(isinstance(result.algorithm, str) for result in results):
+        raise NotYet("A `ProfileResult` begins with the candidate's `.name`, a string.")
+    if any(isinstance(result.scratch_size, float) for result in results):
+        raise NotYet("The fields are the name, the milliseconds, and a whole number of bytes.")
+    if Counter(given) != Counter(candidates):
+        raise NotYet("Your code changed `candidates`, which the caller still needs.")
+    ties = groupby(results, lambda result: result.elapsed_ms)  # which may come in either order
+    return [tuple(result) for _, tie in ties for result in sorted(tie)]
+
 
 def cases() -> Iterator[Scenario]:
-    layer = conv_layer(channels=1, size=(4, 4), filters=1, kernel=3)
-    needs = {name: algorithm.scratch_size(layer) for name, algorithm in ALGORITHMS.items()}
-
-    def run(find: Any, times: dict[str, float], available: int) -> Any:
-        timed: set[str] = set()
-
-        def time(algorithm: Algorithm) -> float:
-            if not isinstance(algorithm, Algorithm):
-                raise NotYet("`time` takes one of the candidates itself, and not its name.")
-            if needs[algorithm.name] > available:
-                raise NotYet(f"You timed {algorithm.name}, which does not fit.")
-            if algorithm.name in timed:
-                raise NotYet(
-                    f"You timed {algorithm.name} twice. Each timing is a whole run, and two need "
-                    "not agree. Keep the first, and sort by that."
-                )
-            timed.add(algorithm.name)
-            return times[algorithm.name]
-
-        results = find(layer, [ALGORITHMS[name] for name in times], available, time)
-        if not isinstance(results, list | tuple) or not all(
-            isinstance(result, ProfileResult) for result in results
-        ):
-            raise NotYet("Return a list of `ProfileResult`s, or an empty list if nothing fits.")
-        if not all(isinstance(result.algorithm, str) for result in results):
-            raise NotYet("A `ProfileResult` begins with the candidate's `.name`, a string.")
-        return [tuple(result) for result in results]
-
     plans = [
-        ({"gemm": 2.5}, 1000),
-        ({"direct": 4.0, "gemm": 2.5}, 1000),
-        ({"direct": 4.0, "gemm": 2.5}, needs["gemm"] - 1),
-        ({"direct": 4.0, "gemm": 2.5}, needs["gemm"]),
-        ({"direct": 4.0, "gemm": 2.5}, 0),
-        ({"gemm": 2.5, "fft": 1.5}, 100),
-        ({"fft": 0.5, "direct": 3.0, "gemm": 7.5, "winograd": 1.0}, 1000),
-        ({"direct": 3.0, "gemm": 1.5, "fft": 12.0, "winograd": 2.0}, needs["fft"]),
+        (SMALL, {"gemm": 2.5}, 1000),
+        *((SMALL, {"direct": 4.0, "gemm": 2.5}, size) for size in (1000, 143, 144, 0)),
+        (SMALL, {"gemm": 2.5, "fft": 1.5}, 100),
+        (SMALL, {"fft": 0.5, "direct": 3.0, "gemm": 7.5, "winograd": 1.0}, 1000),
+        (
+            OTHER,
+            {"direct": 3.0417, "gemm": 3.0412, "fft": 12.0, "winograd": 0.0625},
+            ALGORITHMS["fft"].scratch_size(OTHER),
+        ),
+        (OTHER, {"winograd": 2.0, "direct": 2.0, "gemm": 1.0}, 5000),
     ]
-    for times, available in plans:
+    for layer, times, available in plans:
         lines = [
-            f"{name} needs {needs[name]} bytes and takes {ms} ms" for name, ms in times.items()
+            f"{name} needs {ALGORITHMS[name].scratch_size(layer)} bytes and takes {ms} ms"
+            for name, ms in times.items()
         ]
         label = "\n".join([*lines, f"available = {available}"])
-        yield Scenario(label, partial(run, times=times, available=available))
+        yield Scenario(label, partial(run, layer=layer, times=times, available=available))
 
 
 def fitting(rule: Callable[[int, int], bool]) -> Callable[..., list[ProfileResult]]:
@@ -67,11 +76,6 @@ def fitting(rule: Callable[[int, int], bool]) -> Callable[..., list[ProfileResul
 
 def unsorted(layer: ConvParameters, candidates: Any, available: int, time: Any) -> Any:
     return [r for each in candidates for r in solutions.find(layer, [each], available, time)]
-
-
-def sizes_for_times(*args: Any) -> Any:
-    swapped: list[Any] = [(name, size, ms) for name, ms, size in unsorted(*args)]
-    return sorted(map(ProfileResult._make, swapped), key=lambda result: result.elapsed_ms)
 
 
 MISTAKES = [
@@ -90,7 +94,10 @@ MISTAKES = [
         lambda *args: sorted(unsorted(*args)),
         "Tuples sort by their first field, which here is the name. Give `sorted` a `key`.",
     ),
-    Mistake(lambda *args: solutions.find(*args)[::-1], "That puts the slowest first."),
+    Mistake(
+        lambda *args: solutions.find(*args)[::-1],
+        "Your results come slowest first. Turn them round.",
+    ),
     Mistake(
         lambda *args: solutions.find(*args)[:1],
         "That is the winner alone. Return a result for every candidate that fits.",
@@ -104,8 +111,8 @@ MISTAKES = [
         "Your results leave `scratch_size` at its default of 0. It is the third field.",
     ),
     Mistake(
-        sizes_for_times,
-        "The time and the size have changed places. The order is name, milliseconds, bytes.",
+        lambda *args: list({r.elapsed_ms: r for r in solutions.find(*args)}.values()),
+        "Two candidates took the same time, and one of them is lost. Each needs its own result.",
     ),
     Mistake(
         lambda layer, candidates, available, time: [
@@ -127,6 +134,6 @@ find = Exercise(
         "For each candidate, get its scratch size first. Time it only if that size fits.",
         "`sorted(results, key=lambda result: result.elapsed_ms)` puts the fastest first.",
     ],
-    why="Filter, time, sort. Each result carries two things that a later run will need: the "
-    "algorithm, and its scratch size.",
+    why="Filter, time, sort. Every candidate that fits is run, the slow ones too, which is what "
+    "makes a search costly.",
 )

@@ -18,7 +18,8 @@ from helpers.algorithm_search.exercises.shared import written
 from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 from helpers.algorithm_search.solutions import Fixed
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit.compare import kind
 
 
 class NextRelease(MIOpen):
@@ -29,7 +30,43 @@ class NextRelease(MIOpen):
         return best._replace(scratch_size=best.scratch_size + 256)
 
 
+BEST = ProfileResult("fft", 0.7, 7_798_784)
+MISPLACED = (
+    "The size sits in the config's second field, which is meant for an algorithm. Pass it by "
+    "name: `scratch_size=...`."
+)
+
+
+def stored(cls: Any) -> str:
+    """Look at the config itself, so that its faults are named whatever the other method does."""
+    config = cls().remember(BEST)
+    if not hasattr(config, "algorithm"):
+        raise NotYet(f"`remember` should return a `Config`, but gave {kind(config)}.")
+    fallback = getattr(config, "algorithm_no_scratch", None)
+    if config.algorithm is None:
+        raise NotYet('Your config names no algorithm, and to TensorFlow that means "search".')
+    if not isinstance(config.algorithm, str) or config.algorithm != BEST.algorithm:
+        raise NotYet("The config's `algorithm` should be the winner's name, `best.algorithm`.")
+    if fallback == BEST.scratch_size:
+        raise NotYet(MISPLACED)
+    if fallback is not None:
+        raise NotYet("Leave `algorithm_no_scratch` unset: Find gave no second choice.")
+    if config != cls().remember(BEST):
+        raise NotYet(
+            "The same result gives two configs that are not equal, so no two searches could "
+            "agree. Use your `Config`, which has an `__eq__`."
+        )
+    return config.algorithm
+
+
+def both_directions(cls: Any) -> list[tuple[str, int]]:
+    tf = cls()
+    return [tf.plan(example(), way) for way in ("forward", "backward_filter", "forward")]
+
+
 def cases() -> Iterator[Scenario]:
+    yield Scenario(f"remember({BEST})", stored)
+
     def run(cls: Any, history: list[dict[str, int]], options: Any = dict) -> dict[str, Any]:
         tf = cls(**options())
         plans = [tf.plan(example(**changes)) for changes in history]
@@ -44,6 +81,7 @@ def cases() -> Iterator[Scenario]:
         ([{"kernel": 3}] * 2, "", dict),
         ([{}, {"stride": 2}, {}], "", dict),
         ([{"stride": 2}, {"stride": 3}, {"stride": 2}], "", dict),
+        ([{}] * 2, "with a limit of 4 MB", lambda: {"limit": 4_000_000}),
         ([{}] * 2, "with a later release of the library", lambda: {"library": NextRelease()}),
         ([{}] * 3, "with noisy timings, and a cache that waits for 2 equal configs", patient),
     ]
@@ -51,12 +89,9 @@ def cases() -> Iterator[Scenario]:
         label = ", ".join(f"example({written(changes)})" for changes in history)
         label = f"calls on {label}\n{remark}".strip()
         yield Scenario(label, partial(run, history=history, options=options))
-
-    def fallback(cls: Any) -> str:
-        config = cls().remember(ProfileResult("fft", 0.7, 7_798_784))
-        return f"algorithm_no_scratch is {getattr(config, 'algorithm_no_scratch', None)}"
-
-    yield Scenario('remember(ProfileResult("fft", 0.7, 7_798_784))', fallback)
+    yield Scenario(
+        "example() forward, then for its filters' gradient, then forward", both_directions
+    )
 
 
 class OnSelf(Fixed):
@@ -99,19 +134,23 @@ class KeepsTheTime(Fixed):
         return best
 
 
-class SizeAsFallback(AssumeZero):
-    def remember(self, best: ProfileResult) -> Any:
-        return solutions.Config(best.algorithm, best.scratch_size)  # type: ignore[arg-type]
+class SizeAsFallback(Fixed):
+    def remember(self, best: Any) -> Any:
+        return solutions.Config(best.algorithm, best.scratch_size)
 
-    def scratch_size(self, call: Any, config: Any) -> int:
-        return int(config.algorithm_no_scratch)
+
+class HidesTheMethod(Fixed):
+    def remember(self, best: ProfileResult) -> Any:
+        vars(self)["scratch_size"] = best.scratch_size
+        return super().remember(best)
 
 
 MISTAKES = [
+    Mistake(SizeAsFallback, MISPLACED),
     Mistake(
-        SizeAsFallback,
-        "The size sits in the second field, which is meant for an algorithm. Pass it by name: "
-        "`scratch_size=...`.",
+        HidesTheMethod,
+        "`self.scratch_size` is the method, and you have put a number in its place. The size "
+        "belongs in the config.",
     ),
     Mistake(
         AssumeZero, "Every run still gets 0 bytes. Store `best.scratch_size`, and read it back."
@@ -120,8 +159,8 @@ MISTAKES = [
     Mistake(SearchAgain, "The sizes are right, but every call searches. A hit should not."),
     Mistake(
         SizeUnset,
-        "The size comes back as `None`. It is the config's third field, so pass it by name: "
-        "`scratch_size=...`. Then return it from `scratch_size`.",
+        "The size comes back as `None`. `remember` has to put it in the config, with "
+        "`scratch_size=...`, and the method `scratch_size` has to return it.",
     ),
     Mistake(
         ZeroMeansUnset,
@@ -164,5 +203,5 @@ fixed = Exercise(
         "for that layer.",
     ],
     why="The size is written down at the one moment when it is known, beside the algorithm that "
-    "it belongs to. (The model's name for your `Config` is `AlgorithmConfig`.)",
+    "it belongs to.",
 )

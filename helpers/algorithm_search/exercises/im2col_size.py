@@ -23,6 +23,7 @@ def cases() -> Iterator[Scenario]:
         {"channels": 2, "size": (6, 5), "filters": 3, "kernel": 2, "padding": 1, "dilation": 2},
         {"channels": 5, "size": (5, 6), "filters": 2, "kernel": 3, "dtype": "float16"},
         {"channels": 2, "size": (5, 6, 9), "filters": 3, "kernel": (2, 3, 4)},
+        {"channels": 33, "size": (120, 110, 100), "filters": 2, "kernel": 3, "dtype": "float64"},
     ]
     for settings in plans:
         layer = conv_layer(**settings)
@@ -57,7 +58,7 @@ MISTAKES = [
     ),
     Mistake(
         lambda p: p.channels * prod(p.kernel[:2]) * prod(p.output[:2]) * p.itemsize,
-        "That is right in 2D, but this layer has a third axis. `math.prod` takes any number.",
+        "That is right in 2D, but this layer has a third axis. `prod` takes any number.",
     ),
     Mistake(
         lambda p: right(p) // prod(p.kernel) * p.kernel[0] ** len(p.kernel),
@@ -66,6 +67,15 @@ MISTAKES = [
     Mistake(
         lambda p: right(p) // p.itemsize * 4,
         "Not every layer is float32. Use `layer.itemsize` in place of 4.",
+    ),
+    Mistake(
+        lambda p: right(p) // prod(p.output) * prod(n - k + 1 for n, k in zip(p.size, p.kernel)),
+        "That counts the windows at stride 1 with no padding. `layer.output` allows for both.",
+    ),
+    Mistake(
+        lambda p: (right(p) + 2**31) % 2**32 - 2**31,
+        "The product has overflowed a 32-bit integer, which is NumPy's default in a browser. "
+        "`prod` works on Python's integers, which cannot overflow.",
     ),
 ]
 

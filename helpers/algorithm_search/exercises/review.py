@@ -1,21 +1,23 @@
 """Expose a reader that keeps the column and drops the unit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from helpers.algorithm_search import solutions
-from helpers.algorithm_search.review import CachedReader, Reader
+from helpers.algorithm_search.review import CachedReader, Reader, find_layout
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+
+def is_list_of(items: Any, test: Callable[[Any], bool]) -> bool:
+    items = items.tolist() if isinstance(items, np.ndarray) else items
+    return isinstance(items, list | tuple) and all(map(test, items))
 
 
 def cases() -> Iterator[Scenario]:
     def run(chunks: Any) -> Seen:
-        if not isinstance(chunks, list | tuple) or not all(
-            isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines)
-            for lines in chunks
-        ):
+        if not is_list_of(chunks, lambda lines: is_list_of(lines, lambda x: isinstance(x, str))):
             raise NotYet("`chunks` should be a list of chunks, and each chunk a list of strings.")
         old, new = Reader(), CachedReader()
         try:
@@ -30,8 +32,10 @@ def cases() -> Iterator[Scenario]:
             seen = "a wrong answer"
         elif not any(want[1:]):
             seen = "no line after the first chunk"
+        elif find_layout(old.header).to_ms == 1:
+            seen = "the same answer, in ms"
         else:
-            seen = "the same answer, " + ("in ms" if any(map(any, want[1:])) else "from zeros")
+            seen = "the same answer, from values that no unit changes"
         return Seen(seen, f"old code: {want}\npatched:  {got}")
 
     yield Scenario("", run)
@@ -40,7 +44,8 @@ def cases() -> Iterator[Scenario]:
 MISTAKES = [
     Mistake(
         [["time_s", "2", "3"]],
-        "The first chunk gets its layout straight from the search. Only later ones use the cache.",
+        "No line comes after the first chunk, which gets its layout straight from the search. "
+        "Only later ones use the cache.",
     ),
     Mistake(
         [["time_ms", "2"], ["3"]],
@@ -48,7 +53,8 @@ MISTAKES = [
         "its default. When does it not?",
     ),
     Mistake(
-        [["time_s", "2"], ["0"]], "Zero is the same in any unit. Give a later line a real time."
+        [["time_s", "2"], ["0"]],
+        "Your later times are the same in any unit, as 0 is. Give one an ordinary value.",
     ),
 ]
 

@@ -3,24 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from helpers.algorithm_search import example, solutions
 from helpers.algorithm_search.forecasts import forecast, key_without
-from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+from helpers.kit import Exercise, Mistake, Scenario, Seen
+from helpers.kit.cases import whole_numbers
 
 
 def cases() -> Iterator[Scenario]:
     def run(strides: Any) -> Seen:
-        strides = strides.tolist() if isinstance(strides, np.ndarray) else strides
-        if not isinstance(strides, list | tuple) or not 0 < len(strides) <= 20:
-            raise NotYet("`strides` should be a short list of strides, such as `[4, 4]`.")
-        if not all(isinstance(s, int | np.integer) and 1 <= s <= 100 for s in strides):
-            raise NotYet("Each stride should be a whole number from 1 to 100.")
+        strides = whole_numbers("strides", strides, 1, 100, most=20)
         tf, story = key_without("stride"), []
         seen = "only one stride" if len(set(strides)) == 1 else "equal sizes every time"
         for stride in strides:
-            name, given, needed = forecast(tf, example(stride=int(stride)))
+            name, given, needed = forecast(tf, example(stride=stride))
             need = "cannot do this stride" if needed is None else f"needs {needed:,}"
             story.append(f"stride {stride}: {name} gets {given:,} bytes, and {need}")
             if needed is None or needed > given:

@@ -5,32 +5,50 @@ from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
-from helpers.algorithm_search import ALGORITHMS, conv_layer, solutions
+import numpy as np
+
+from helpers.algorithm_search import conv_layer, solutions
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.algorithm_search.solutions import im2col_size as right
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
+LAYERS = {
+    "stem": conv_layer(channels=2, size=(5, 5), filters=9, kernel=3),
+    "head": conv_layer(channels=1, size=(4, 4), filters=2, kernel=3),
+    "scan": conv_layer(batch=8, channels=1, size=(3, 5, 3), filters=1, kernel=3),
+    "half": conv_layer(
+        channels=7, size=(9, 12), filters=3, kernel=(2, 3), stride=2, dtype="float16"
+    ),
+}
+
+
+def run(too_big: Any, layers: dict[str, ConvParameters], limit: int) -> list[str]:
+    given = dict(layers)
+    names = too_big(given, limit)
+    if isinstance(names, np.ndarray):
+        names = names.tolist()
+    if isinstance(names, list | tuple | Set | Iterator):
+        names = list(islice(names, 100))
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise NotYet("Return a list of names, which are the keys of `layers`.")
+    if given != layers:
+        raise NotYet("Your code changed `layers`, which the caller still needs. Build a new list.")
+    return sorted(map(str, names))
+
 
 def cases() -> Iterator[Scenario]:
-    def run(too_big: Any, layers: dict[str, ConvParameters], limit: int) -> Any:
-        names = too_big(dict(layers), limit)
-        if isinstance(names, list | tuple | Set | Iterator):
-            names = list(islice(names, 100))
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-            raise NotYet("Return a list of names: the keys of `layers`, and not the layers.")
-        return sorted(names)
-
-    known = {
-        "a": conv_layer(channels=2, size=(5, 5), filters=9, kernel=3),
-        "b": conv_layer(channels=1, size=(4, 4), filters=2, kernel=3),
-        "c": conv_layer(batch=8, channels=1, size=(3, 5, 3), filters=1, kernel=3),
-    }
-    for names, limit in [("ab", 500), ("ab", 648), ("ab", 647), ("abc", 700), ("abc", 200)]:
-        layers = {name: known[name] for name in names}
-        needs = [
-            f"{name!r} (batch {layer.batch}) needs {ALGORITHMS['gemm'].scratch_size(layer)} bytes"
-            for name, layer in layers.items()
-        ]
+    for count, limit in [
+        (2, 500),
+        (2, 648),
+        (2, 647),
+        (3, 700),
+        (3, 200),
+        (4, 600),
+        (4, 2000),
+        (4, 0),
+    ]:
+        layers = dict(islice(LAYERS.items(), count))
+        needs = [f"{name!r} (batch {p.batch}) needs {right(p)} bytes" for name, p in layers.items()]
         label = "\n".join([*needs, f"limit = {limit}"])
         yield Scenario(label, partial(run, layers=layers, limit=limit))
 
@@ -63,7 +81,8 @@ MISTAKES = [
     ),
     Mistake(
         lambda layers, limit: solutions.too_big(layers, 2**32),
-        "You find nothing too big. Compare with the argument `limit`, which is small here.",
+        "You find nothing too big in any case. Compare `im2col_size(layer)` with the argument "
+        "`limit`, which is small here.",
     ),
     Mistake(
         lambda layers, limit: [n for n, p in layers.items() if p.batch * right(p) > limit],

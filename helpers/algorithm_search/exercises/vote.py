@@ -1,28 +1,47 @@
 """The score rule of TensorFlow's cache."""
 
+import pickle
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 from helpers.algorithm_search import AlgorithmConfig, Entry, solutions
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
 
-def cases() -> Iterator[Scenario]:
-    def run(vote: Any, held: tuple[str, int, int] | None, winner: str) -> str:
-        entry = held and Entry(AlgorithmConfig(held[0]), *held[1:])
-        after = vote(entry, AlgorithmConfig(winner))
-        if after is None:
-            return "no entry"
-        if not isinstance(after, Entry) or not isinstance(after.config, AlgorithmConfig):
-            raise NotYet("Return an `Entry(config, score, searches)`, or `None` for no entry.")
-        return f"{after.config.algorithm}, score {after.score}, searches {after.searches}"
+def run(vote: Any, entry: Entry | None, config: Any) -> str:
+    # Pickling makes new objects, even of strings, so that `is` cannot pass by luck.
+    given = pickle.loads(pickle.dumps(entry))
+    after = vote(given, pickle.loads(pickle.dumps(config)))
+    if after is None:
+        return "no entry"
+    if not isinstance(after, Entry):
+        raise NotYet("Return an `Entry(config, score, searches)`, or `None` for no entry.")
+    return f"{after.config!r}, score {after.score}, searches {after.searches}"
 
-    for held in [None, ("fft", 1, 1), ("fft", 2, 4), ("gemm", 3, 7)]:
-        for winner in ("fft", "gemm"):
-            before = "{}, score {}, searches {}".format(*held) if held else "None"
-            label = f"entry: {before}\nconfig: {winner}"
-            yield Scenario(label, partial(run, held=held, winner=winner))
+
+def cases() -> Iterator[Scenario]:
+    fft, gemm = AlgorithmConfig("fft", None, 900), AlgorithmConfig("gemm", None, 900)
+    entries = [None, Entry(fft, 1, 1), Entry(fft, 2, 4), Entry(gemm, 3, 7), Entry(gemm, 1, 5)]
+    pairs: list[tuple[Entry | None, Any]] = [
+        *product(entries, [fft, gemm]),
+        (Entry(fft, 2, 2), AlgorithmConfig("fft", None, 700)),
+        (Entry(fft, 2, 2), AlgorithmConfig("fft", "direct", 900)),
+        *product([None, Entry("fft", 2, 2)], ["fft", "gemm"]),
+    ]
+    for entry, config in pairs:
+        label = f"entry = {entry}\nconfig = {config!r}"
+        yield Scenario(label, partial(run, entry=entry, config=config))
+
+
+def judging(agree: Callable[[Any, Any], bool]) -> Callable[..., Entry | None]:
+    def vote(entry: Entry | None, config: Any) -> Entry | None:
+        if entry:
+            config = entry.config if agree(entry.config, config) else object()
+        return solutions.vote(entry, config)
+
+    return vote
 
 
 def unless_erased(instead: Callable[[Entry, Any], Entry]) -> Callable[..., Entry]:
@@ -40,10 +59,6 @@ def stores_the_challenger(entry: Entry | None, config: Any) -> Entry | None:
     return after and after._replace(config=config)
 
 
-def by_identity(entry: Entry | None, config: Any) -> Entry | None:
-    return solutions.vote(entry, object() if entry else config)
-
-
 def never_counts(entry: Entry | None, config: Any) -> Entry | None:
     after = solutions.vote(entry, config)
     return after._replace(searches=entry.searches) if entry and after else after
@@ -55,13 +70,19 @@ def in_place(entry: Any, config: Any) -> Entry | None:
     return solutions.vote(entry, config)
 
 
+WHOLE = (
+    "You look inside the configs. Compare them whole, with `==`: every field counts, and a config "
+    "may be any value."
+)
 MISTAKES = [
     Mistake(in_place, "An `Entry` cannot be changed. Return a new one."),
     Mistake(
-        by_identity,
-        "An equal config lowers your score. Each search makes a new object, so compare with `==`, "
-        "and not with `is`.",
+        judging(lambda held, new: held is new),
+        "An equal config lowers your score. Compare `config` with `entry.config`, and use `==`: "
+        "each search makes a new object, so `is` never holds.",
     ),
+    Mistake(judging(lambda held, new: held.algorithm == new.algorithm), WHOLE),
+    Mistake(judging(lambda held, new: vars(held) == vars(new)), WHOLE),
     Mistake(never_counts, "Every search adds 1 to `searches`, whichever config it chose."),
     Mistake(
         unless_erased(lambda entry, config: Entry(entry.config, 0, entry.searches + 1)),
@@ -81,7 +102,7 @@ MISTAKES = [
 
 vote = Exercise(
     name="vote",
-    title="The score rule (optional)",
+    title="The score rule",
     solutions=solutions,
     cases=cases,
     mistakes=MISTAKES,

@@ -9,7 +9,7 @@ from helpers.algorithm_search.libraries import Call, Library
 from helpers.algorithm_search.model.autotune import AlgorithmConfig
 from helpers.algorithm_search.model.miopen import ProfileResult
 from helpers.algorithm_search.model.ops import ConvOps, Event
-from helpers.arrays import Array
+from helpers.algorithm_search.model.scratch import Scratch
 
 
 class CuDNN(Library):
@@ -31,14 +31,14 @@ class Cuda(ConvOps):
                 scratch = self.allocate(self.library.get_workspace_size(call, algorithm.name))
                 run = partial(self.library.execute, call, algorithm.name, scratch)
                 ms = self.time(algorithm, call.layer, run)
-                results.append(ProfileResult(algorithm.name, ms, len(scratch)))
+                results.append(ProfileResult(algorithm.name, ms, scratch.nbytes))
         if not results:
             raise NoAlgorithm("No algorithm worked.")
         results.sort(key=lambda result: result.elapsed_ms)
         no_scratch = (result.algorithm for result in results if result.scratch_size == 0)
         return AlgorithmConfig(results[0].algorithm, next(no_scratch, None))
 
-    def prepare(self, call: Call, config: AlgorithmConfig) -> tuple[str, Array]:
+    def prepare(self, call: Call, config: AlgorithmConfig) -> tuple[str, Scratch]:
         assert config.algorithm
         try:
             size = self.library.get_workspace_size(call, config.algorithm)

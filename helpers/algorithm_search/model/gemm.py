@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from helpers.algorithm_search.model.scratch import carve
+from helpers.algorithm_search.model.scratch import Scratch, carve
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.arrays import Array
 from helpers.conv.forward import filter_rows, pad, windows
 
 
-def gemm(layer: ConvParameters, x: Array, w: Array, scratch: Array) -> Array:
+def gemm(layer: ConvParameters, x: Array, w: Array, scratch: Scratch) -> Array:
     """x convolved with w, one image at a time. An ordinary layer has one group."""
     rows = filter_rows(w, layer.groups)  # (groups, filters in a group, values in a window)
     images = windows(pad(x, layer.geometry, x.dtype), layer.geometry)  # a view: no copy yet

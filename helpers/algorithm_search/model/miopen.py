@@ -10,6 +10,7 @@ from helpers.algorithm_search.algorithms import ALGORITHMS, Algorithm
 from helpers.algorithm_search.clocks import Clock
 from helpers.algorithm_search.errors import NoAlgorithm
 from helpers.algorithm_search.libraries import Call, Library
+from helpers.algorithm_search.model.scratch import Scratch
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.arrays import Array
 
@@ -46,16 +47,16 @@ class MIOpen(Library):
         """The most scratch that any candidate needs. It takes no algorithm."""
         return max(each.scratch_size(call.layer) for each in self.candidates(call))
 
-    def find(self, call: Call, scratch: Array, clock: Clock) -> ProfileResult:
+    def find(self, call: Call, scratch: Scratch, clock: Clock) -> ProfileResult:
         """The fastest algorithm that fits in `scratch`, and how much of it that one needs."""
 
         def time(algorithm: Algorithm) -> float:
             run = partial(self.execute, call, algorithm.name, scratch)
             return clock(algorithm, call.layer, run)
 
-        results = self._find(call.layer, self.candidates(call), len(scratch), time)
+        results = self._find(call.layer, self.candidates(call), scratch.nbytes, time)
         if not results:
-            raise NoAlgorithm(f"Find has no algorithm that fits in {len(scratch):,} bytes.")
+            raise NoAlgorithm(f"Find has no algorithm that fits in {scratch.nbytes:,} bytes.")
         return results[0]
 
     def obstacle(self, algorithm: Algorithm, call: Call) -> str | None:
@@ -68,13 +69,10 @@ class MIOpen(Library):
             return "a forward or backward_data call"
         return super().obstacle(algorithm, call)
 
-    def execute(self, call: Call, name: str, scratch: Array) -> Array:
+    def execute(self, call: Call, name: str, scratch: Scratch) -> Array:
         fft, layer = ALGORITHMS["fft"], call.layer
-        if (
-            name == "fft"
-            and fft in self.candidates(call)
-            and len(scratch) < fft.scratch_size(layer)
-        ):
+        runs_fft = name == "fft" and fft in self.candidates(call)
+        if runs_fft and scratch.nbytes < fft.scratch_size(layer):
             # MIOpen's FFT does nothing and reports success. NaN stands for bytes never written.
             x, _, y = layer.shapes
             return np.full(y if call.direction == "forward" else x, np.nan, layer.dtype)

@@ -14,7 +14,7 @@ from helpers.algorithm_search.libraries import DIRECTIONS, Call
 from helpers.algorithm_search.model.autotune import (
     AutoTuneMap,
 )
-from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT, ScratchAllocator
+from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT, Scratch, ScratchAllocator
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.arguments import one_of, whole
 from helpers.arrays import Array, numbers
@@ -47,11 +47,14 @@ class ConvOps(ABC):
         self.log: list[Event] = []
 
     def launch(self, call: Call) -> Array:
-        return self.library.execute(call, *self.begin(call))
+        """One whole call: get a config, turn it into an algorithm and a buffer, and run."""
+        algorithm, scratch = self.begin(call)
+        return self.library.execute(call, algorithm, scratch)
 
-    def begin(self, call: Call) -> tuple[str, Array]:
-        algorithm, scratch = self.prepare(call, self.autotune(call))
-        self.log.append(Event("run", algorithm, len(scratch)))
+    def begin(self, call: Call) -> tuple[str, Scratch]:
+        config = self.autotune(call)
+        algorithm, scratch = self.prepare(call, config)  # which has only the config to go on
+        self.log.append(Event("run", algorithm, scratch.nbytes))
         return algorithm, scratch
 
     def autotune(self, call: Call) -> Any:
@@ -66,6 +69,7 @@ class ConvOps(ABC):
         return config
 
     def key(self, layer: ConvParameters) -> Hashable:
+        """What the cache is looked up by: every shape and setting, and no values."""
         return layer
 
     @abstractmethod
@@ -73,7 +77,7 @@ class ConvOps(ABC):
         """Search, and say what to remember."""
 
     @abstractmethod
-    def prepare(self, call: Call, config: Any) -> tuple[str, Array]:
+    def prepare(self, call: Call, config: Any) -> tuple[str, Scratch]:
         """The algorithm to run, and its scratch buffer."""
 
     # The rest is the ways in, and the log that the figures are drawn from.
@@ -100,13 +104,13 @@ class ConvOps(ABC):
         if not isinstance(layer, ConvParameters):
             raise ValueError(f"layer must come from conv_layer(), but got {reprlib.repr(layer)}.")
         algorithm, scratch = self.begin(Call(layer, one_of("direction", direction, DIRECTIONS)))
-        return algorithm, len(scratch)
+        return algorithm, scratch.nbytes
 
     @property
     def searches(self) -> int:
         return sum(event.step == "search" for event in self.log)
 
-    def allocate(self, size: int, allocator: ScratchAllocator | None = None) -> Array:
+    def allocate(self, size: int, allocator: ScratchAllocator | None = None) -> Scratch:
         """A buffer from this allocator, or else from a new one."""
         try:
             scratch = (allocator or ScratchAllocator(self.limit, self.free)).allocate(size)

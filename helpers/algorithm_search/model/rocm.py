@@ -10,8 +10,7 @@ from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.model.autotune import AlgorithmConfig, AlgorithmConfigBefore
 from helpers.algorithm_search.model.miopen import MIOpen, ProfileResult
 from helpers.algorithm_search.model.ops import ConvOps, Event
-from helpers.algorithm_search.model.scratch import ScratchAllocator
-from helpers.arrays import Array
+from helpers.algorithm_search.model.scratch import Scratch, ScratchAllocator
 
 
 class RocmOps(ConvOps):
@@ -21,8 +20,20 @@ class RocmOps(ConvOps):
         super().__init__(**options)
         self.library = library or MIOpen()
 
+    def choose(self, call: Call) -> Any:
+        return self.remember(self.search(call))
+
     def search(self, call: Call) -> ProfileResult:
-        """Find's winner, after one timed run in a buffer of the size that Find reported."""
+        """One timed run with an empty config, and what that run used."""
+        algorithm, scratch = self.prepare(call, AlgorithmConfig())
+        run = partial(self.library.execute, call, algorithm, scratch)
+        ms = self.time(ALGORITHMS[algorithm], call.layer, run)
+        return ProfileResult(algorithm, ms, scratch.nbytes)
+
+    def prepare(self, call: Call, config: Any) -> tuple[str, Scratch]:
+        """The algorithm to run, and its buffer. An empty config means "search"."""
+        if config.algorithm is not None:
+            return config.algorithm, self.allocate(self.scratch_size(call, config))
         self.log.append(Event("search"))
         allocator = ScratchAllocator(self.limit, self.free)
         try:
@@ -30,15 +41,7 @@ class RocmOps(ConvOps):
         except ScratchRefused:
             scratch = allocator.allocate(0)  # Find gets the worst case or nothing
         best = self.library.find(call, scratch, self.time)
-        scratch = self.allocate(best.scratch_size, allocator)  # while the first is still held
-        run = partial(self.library.execute, call, best.algorithm, scratch)
-        return best._replace(elapsed_ms=self.time(ALGORITHMS[best.algorithm], call.layer, run))
-
-    def choose(self, call: Call) -> Any:
-        return self.remember(self.search(call))
-
-    def prepare(self, call: Call, config: Any) -> tuple[str, Array]:
-        return config.algorithm, self.allocate(self.scratch_size(call, config))
+        return best.algorithm, self.allocate(best.scratch_size, allocator)  # both are held
 
     @abstractmethod
     def remember(self, best: ProfileResult) -> Any:

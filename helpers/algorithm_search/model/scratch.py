@@ -1,6 +1,7 @@
 """Scratch memory: temporary bytes that the framework lends to an algorithm for one call."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,6 +14,23 @@ from helpers.conv.geometry import Shape
 DEFAULT_LIMIT = 2**32  # TensorFlow's, unless TF_CUDNN_WORKSPACE_LIMIT_IN_MB says otherwise
 
 
+@dataclass
+class Buffer:
+    """Lent bytes. They are only counted until an algorithm runs, so a plan takes no memory."""
+
+    nbytes: int
+
+    def __len__(self) -> int:
+        return self.nbytes
+
+    def __array__(self, *_: object, **__: object) -> Array:
+        require_room("The scratch buffer", (self.nbytes,), np.uint8)
+        return np.empty(self.nbytes, np.uint8)
+
+
+Scratch = Buffer | Array  # an array of bytes serves too, and shows what was written
+
+
 class ScratchAllocator:
     """Lends buffers to one convolution call, and holds them all until the call ends."""
 
@@ -21,7 +39,7 @@ class ScratchAllocator:
         self.free = None if free is None else whole("free", free, 0)  # None: there is plenty
         self.held = 0
 
-    def allocate(self, size: int) -> Array:
+    def allocate(self, size: int) -> Buffer:
         """A buffer of `size` bytes."""
         size = whole("The scratch size", size, 0)
         if size > self.limit:
@@ -30,18 +48,17 @@ class ScratchAllocator:
             raise ScratchRefused(
                 f"{size:,} bytes of scratch are wanted, and {self.free - self.held:,} are free."
             )
-        require_room("The scratch buffer", (size,), np.uint8)
         self.held += size
-        return np.empty(size, np.uint8)
+        return Buffer(size)
 
 
-def carve(scratch: Array, dtype: DTypeLike, *shapes: Shape) -> list[Array]:
+def carve(scratch: Scratch, dtype: DTypeLike, *shapes: Shape) -> list[Array]:
     """Arrays of these shapes that lie one after another inside the buffer."""
     arrays: list[Array] = []
-    end = 0
+    memory, end = np.asarray(scratch), 0
     for shape in shapes:
         start, end = end, end + math.prod(shape) * np.dtype(dtype).itemsize
-        if end > len(scratch):  # a GPU kernel does not look: it writes past the end
-            raise MemoryFault(f"Writing {end:,} bytes into a scratch buffer of {len(scratch):,}.")
-        arrays.append(scratch[start:end].view(dtype).reshape(shape))
+        if end > len(memory):  # a GPU kernel does not look: it writes past the end
+            raise MemoryFault(f"Writing {end:,} bytes into a scratch buffer of {len(memory):,}.")
+        arrays.append(memory[start:end].view(dtype).reshape(shape))
     return arrays

@@ -91,12 +91,19 @@ def scatter(
     """Named points and a limit. The axes reach `corner`, so they hold still as the limit moves."""
     frame = Frame(Scale([corner[0]]), Scale([corner[1]]), x_label, y_label, size)
     across = frame.point(x_limit[0], 0)[0]
-    body = line([(across, frame.top), (across, frame.bottom)], width=1.5, dashes="5 3")
     side = (across + 5, "start") if across < frame.left + frame.width / 2 else (across - 5, "end")
-    body += text(side[0], frame.top - 5, x_limit[1], side[1], SMALL)
+    body = text(side[0], frame.top - 5, x_limit[1], side[1], SMALL)
+    crossed = []  # the heights of the labels that lie across the limit
     for name, point in points.items():
         x, y = frame.point(*point)
         body += rect(x - 6, y - 6, 12, 12, tone[name]) + text(x + 12, y, name, "start")
+        if x + 8 < across < x + 14 + text_width(name):
+            crossed.append(y)
+    start: float = frame.top
+    for y in [*sorted(crossed), frame.bottom + LINE / 2]:  # the line leaves a gap for each
+        if start < y - LINE / 2:
+            body += line([(across, start), (across, y - LINE / 2)], width=1.5, dashes="5 3")
+        start = y + LINE / 2
     return frame.around(body)
 
 

@@ -1,0 +1,115 @@
+"""The survey of a learner's own layers, and reading those out of a PyTorch model."""
+
+import random
+
+import pytest
+
+from helpers.algorithm_search import ALGORITHMS, NETWORK, conv_layer, example
+from helpers.algorithm_search.figures import survey
+from helpers.algorithm_search.pytorch import layers_of, recorded_layers
+from helpers.recorded import recording
+from tests.course import output_of
+from tools.make_algorithm_search_data import record
+
+
+def rows(layers, **options):
+    return [line.split(" | ") for line in survey(layers, **options).text.splitlines()[1:-1]]
+
+
+def test_a_row_has_each_size_and_what_fits():
+    [row] = rows({"ours": example()}, limit=1_254_400)
+    assert row == ["ours", "0", "1,254,400", "7,798,784 (over)", "n/a", "direct, gemm"]
+    assert rows({"ours": example()}, limit=1e6)[0][-1] == "direct"
+    assert [row[0] for row in rows(NETWORK) if row[-1] == "NOTHING"] == ["last"]
+
+
+def test_it_says_whose_formulas_these_are_and_a_name_stays_text():
+    shown = survey({"<b>$x$": example(), 7: conv_layer(channels=1, size=(9,), filters=1, kernel=3)})
+    assert "not your GPU's" in shown.text and "not your GPU" in shown.markup
+    assert "<b>" not in shown.markup
+
+
+@pytest.mark.parametrize(
+    "layers, limit, message",
+    [({}, 1, "at least one"), ([example()], 1, "layers must be"), ({"a": 3}, 1, r"layers\['a'\]")]
+    + [(NETWORK, limit, "limit must") for limit in (-1, "4GB", float("nan"))],
+)
+def test_bad_input_is_named(layers, limit, message):
+    with pytest.raises(ValueError, match=message):
+        survey(layers, limit)
+
+
+def test_the_recording_is_labelled_and_is_what_the_notebook_is_committed_with(capsys):
+    assert list(recorded_layers()) == ["0", "2", "3", "4"]
+    assert capsys.readouterr().out in output_of("03", "recorded_layers()")
+
+
+def test_the_recording_is_what_pytorch_gives(torch):
+    found = {name: conv_layer(**fields) for name, fields in record()["layers"].items()}
+    assert found == recorded_layers() and recording("algorithm_search")["method"]
+
+
+@pytest.mark.filterwarnings("ignore:Using padding='same'")
+@pytest.mark.parametrize("seed", range(40))
+def test_a_layer_has_the_shapes_that_pytorch_uses(torch, seed):
+    rng = random.Random(seed)
+    axes, groups, transposed = rng.randint(1, 3), rng.randint(1, 2), seed % 4 == 0
+
+    def each(low, high):
+        return [rng.randint(low, high) for _ in range(axes)]
+
+    padding = each(0, 1) if transposed else rng.choice([each(0, 2), "same", "valid"])
+    conv = getattr(torch.nn, f"Conv{'Transpose' if transposed else ''}{axes}d")(
+        2 * groups, 3 * groups, each(1, 3), 1 if padding == "same" else each(1, 2), padding,
+        dilation=each(1, 2), groups=groups,
+    )  # fmt: skip
+    x = torch.zeros(*rng.choice([(), (3,)]), 2 * groups, *each(6, 9))
+    [layer] = layers_of(conv, x).values()
+    big, small = (t.shape if t.ndim == axes + 2 else (1, *t.shape) for t in (x, conv(x)))
+    big, small = (small, big) if transposed else (big, small)
+    assert layer.shapes == (big, conv.weight.shape, small)
+
+
+@pytest.mark.parametrize(
+    "axes, settings",
+    [(2, {"kernel_size": 5, "padding": 2}), (2, {"kernel_size": (2, 3), "stride": 2}),
+     (2, {"kernel_size": 3, "dilation": 2}), (3, {"kernel_size": 3, "padding": 1})],
+)  # fmt: skip
+def test_gemms_scratch_is_what_pytorchs_own_im2col_allocates(torch, axes, settings):
+    conv = getattr(torch.nn, f"Conv{axes}d")(3, 4, bias=False, **settings).double()
+    x = torch.zeros(1, 3, *(9, 11, 7)[:axes], dtype=torch.float64)  # no faster library takes this
+    with torch.profiler.profile(profile_memory=True) as profile:
+        [layer] = layers_of(conv, x).values()
+    allocated = [event.self_cpu_memory_usage for event in profile.events()]
+    assert max(allocated) == ALGORITHMS["gemm"].scratch_size(layer)
+
+
+def test_a_shared_module_is_listed_once_for_each_shape(torch):
+    class Pyramid(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.conv = torch.nn.Conv2d(1, 1, 3, dtype=torch.bfloat16)
+
+        def forward(self, a, b):
+            return self.conv(a), self.conv(input=b), self.conv(a)
+
+    inputs = [torch.zeros(1, 1, n, n, dtype=torch.bfloat16) for n in (5, 8)]
+    found = {name: (p.size, p.itemsize) for name, p in layers_of(Pyramid(), *inputs).items()}
+    assert found == {"conv": ((5, 5), 2), "conv again": ((8, 8), 2)}
+
+
+def test_the_model_is_left_as_it_was_even_if_it_fails(torch):
+    nn = torch.nn
+    net = nn.Sequential(nn.Conv2d(1, 2, 3), nn.BatchNorm2d(2), nn.Dropout().eval())
+    layers_of(net, torch.ones(2, 1, 5, 5))
+    with pytest.raises(RuntimeError):
+        layers_of(net, torch.ones(2, 7, 5, 5))
+    assert [module.training for module in net.modules()] == [True, True, True, False]
+    assert not net[0]._forward_hooks and net[1].num_batches_tracked == 0
+
+
+def test_a_model_with_nothing_to_read_says_so(torch):
+    with pytest.raises(ValueError, match="No convolution"):
+        layers_of(torch.nn.ReLU(), torch.ones(2))
+    with pytest.raises(ValueError, match="must be a torch.nn.Module"):
+        layers_of(torch.relu, torch.ones(2))
