@@ -105,7 +105,7 @@ def observe(case: Case, answer: Any) -> Outcome:
     printed = Capped()
     try:
         with listening(printed), warnings.catch_warnings(action="ignore"):
-            result = _drained(case.run(answer if callable(answer) else copy.deepcopy(answer)))
+            result = _drained(case.run(_protected(answer)))
     except (KeyboardInterrupt, bdb.BdbQuit) as stop:
         raise Interrupted(Outcome(error=stop, printed=printed.text())) from None
     except (Exception, SystemExit) as error:
@@ -124,6 +124,15 @@ def whole_numbers(name: str, answer: Any, low: int, high: int, most: int = 100) 
         if not (is_whole and low <= item <= high):
             raise NotYet(f"Each item of `{name}` should be a whole number from {low} to {high:,}.")
     return [int(item) for item in items]
+
+
+def _protected(answer: Any) -> Any:
+    """The answer, in a form that a case cannot change."""
+    if isinstance(answer, np.ndarray):  # a copy would have other strides
+        view = answer.view()
+        view.flags.writeable = False
+        return view
+    return answer if callable(answer) else copy.deepcopy(answer)
 
 
 def _drained(result: Any) -> Any:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario, Seen, progress
+from helpers.kit.cases import observe
 from helpers.kit.definitions import definition
 
 
@@ -246,3 +247,8 @@ def test_a_pasted_definition_has_no_annotations_and_so_needs_no_imports():
         "class Annotated:\n    limit = None\n\n    def scale(self, é, by=2, *rest):\n"
         "        total = 0\n        return é * by + total"
     )
+
+
+def test_an_array_reaches_a_case_with_its_own_strides():
+    strides = Scenario("", lambda answer: answer.strides)
+    assert observe(strides, np.broadcast_to(np.ones(2), (3, 2))).value == (0, 8)
