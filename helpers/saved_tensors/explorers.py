@@ -4,9 +4,9 @@ from helpers.kit import Choice, Explorer, Figure, Slider, draw
 from helpers.kit.draw.shapes import rect, text
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.measure import Checkpoint, Lifetimes, activations, between_passes
-from helpers.saved_tensors.pictures import PROGRAMS, life
+from helpers.saved_tensors.model.tensors import Tensor
 from helpers.saved_tensors.replay import recording
-from helpers.saved_tensors.tensors import Tensor
+from helpers.saved_tensors.timelines import PROGRAMS, life
 
 # Each line of the stepper's program, its depth in tidies, and what to say about it.
 LINES = [

@@ -10,10 +10,10 @@ from helpers.digits import load_digits
 from helpers.kit import Figure, Shown, draw, table
 from helpers.saved_tensors import Engine
 from helpers.saved_tensors.measure import Lifetimes, between_passes
-from helpers.saved_tensors.pictures import PROGRAMS, life
+from helpers.saved_tensors.model.engine import Memory
+from helpers.saved_tensors.model.tensors import Tensor
 from helpers.saved_tensors.replay import Run, recording, replay
-from helpers.saved_tensors.scopes import Memory
-from helpers.saved_tensors.tensors import Tensor
+from helpers.saved_tensors.timelines import PROGRAMS, life
 
 # Read from the source of tfjs 1.0.2 and 4.22.0.
 TFJS_SAVES = {

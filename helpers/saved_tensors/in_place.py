@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from helpers.arrays import Array
-from helpers.saved_tensors.engine import Engine
-from helpers.saved_tensors.tensors import Buffer, Tensor
+from helpers.saved_tensors.model.engine import Engine
+from helpers.saved_tensors.model.tensors import Buffer, Tensor
 
 
 class VersionedEngine(Engine):

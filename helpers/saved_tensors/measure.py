@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.saved_tensors.engine import Engine
+from helpers.saved_tensors.model.engine import Engine, Memory
+from helpers.saved_tensors.model.tensors import Buffer, DisposedError, Tensor
 from helpers.saved_tensors.replay import Watched
-from helpers.saved_tensors.scopes import Memory
-from helpers.saved_tensors.tensors import Buffer, DisposedError, Tensor
 
 Program = Callable[[Engine, Tensor], Tensor]
 Checkpoint = Callable[[Engine, Callable[[Tensor], Tensor], Tensor], Tensor]

@@ -1,15 +1,13 @@
 """Run the programs that were recorded on the real tfjs, and report in the recording's form."""
 
-import json
 import re
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
-from helpers.saved_tensors.engine import Engine
-from helpers.saved_tensors.scopes import Memory
-from helpers.saved_tensors.tensors import DisposedError, Tensor
+from helpers import recorded
+from helpers.saved_tensors.model.engine import Engine, Memory
+from helpers.saved_tensors.model.tensors import DisposedError, Tensor
 
 Step = dict[str, Any]
 
@@ -17,7 +15,7 @@ Step = dict[str, Any]
 @cache
 def recording() -> dict[str, Any]:
     """What the real tfjs and PyTorch did. Its "method" says how that was recorded."""
-    return json.loads((files(__package__) / "recorded.json").read_text(encoding="utf-8"))
+    return recorded.recording("saved_tensors")
 
 
 class Watched(Engine):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.saved_tensors import Engine, op
-from helpers.saved_tensors.tensors import Tensor
+from helpers.saved_tensors.model.tensors import Tensor
 
 
 class NewOps(Engine):

@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers.arguments import whole
 from helpers.arrays import require_room
-from helpers.saved_tensors.tensors import Shape
+from helpers.saved_tensors.model.tensors import Shape
 
 Axes = int | Sequence[int] | None
 

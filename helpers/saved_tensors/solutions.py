@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.saved_tensors import DisposedError, Engine, op
-from helpers.saved_tensors.tensors import Tensor
+from helpers.saved_tensors.model.tensors import Tensor
 
 
 def tile_gradient(dy: np.ndarray, length: int) -> np.ndarray:

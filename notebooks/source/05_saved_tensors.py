@@ -207,7 +207,7 @@ source(Engine.square)
 # it reads no values. Or does it?
 
 # %%
-from helpers.saved_tensors import after, before
+from helpers.saved_tensors.model import after, before
 
 source(before.tile)
 

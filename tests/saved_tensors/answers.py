@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from helpers.saved_tensors import DisposedError, Engine, after, op, shape_only, solutions
+from helpers.saved_tensors import DisposedError, Engine, op, shape_only, solutions
+from helpers.saved_tensors.model import after
 
 
 def adds_slices(dy, length):
@@ -121,3 +122,5 @@ TYPED = (
     "def tile_gradient(dy, length):\n    return dy[:length]",
     "def tile_gradient(dy, length):\n    return sum(dy.reshape(-1, length))",
 )
+
+WRONG = {}

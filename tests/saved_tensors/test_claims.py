@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from helpers.saved_tensors import DisposedError, Engine, explorers, figures, solutions
+from helpers.saved_tensors.exercises.shared import differentiate
 from helpers.saved_tensors.measure import Lifetimes, activations, between_passes
-from helpers.saved_tensors.pictures import PROGRAMS
 from helpers.saved_tensors.replay import recording, replay
 from helpers.saved_tensors.review import NewOps
-from helpers.saved_tensors.trials import differentiate
+from helpers.saved_tensors.timelines import PROGRAMS
 
 REAL = recording()
 NAMED = {program["id"]: program for program in REAL["programs"]}

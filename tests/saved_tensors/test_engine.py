@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from helpers.saved_tensors import DisposedError, Engine, after
+from helpers.saved_tensors import DisposedError, Engine
+from helpers.saved_tensors.model import after
 
 
 def test_the_error_says_what_died_where_and_who_needed_it():
@@ -92,7 +93,7 @@ def test_a_patch_changes_one_engine_only():
         (lambda tf: tf.grad(lambda x: None)(1), "result of f must be a tensor .* None"),
         (lambda tf: tf.grad(lambda x: tf.neg(1))(1), "No ops lead from x"),
         (lambda tf: tf.grad(tf.neg)([1, 2], [1]), r"dy must .* shape \(2,\), .* shape \(1,\)"),
-        (lambda tf: tf.with_gradient(None, 3), r"functions of dy, but got \(3,\)"),
+        (lambda tf: tf.with_gradient(None, 3), r"function of dy, but got 3"),
         (lambda tf: tf.tile([1], 2), "reps must be a list .* 2"),
         (lambda tf: tf.tile([1], [0]), "reps must be a whole number of at least 1, but got 0"),
         (lambda tf: tf.tile([1], [2, 2]), r"one entry for each axis of \(1,\)"),

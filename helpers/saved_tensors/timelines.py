@@ -1,4 +1,4 @@
-"""Drawings that the figures and explorers of lesson 5 share."""
+"""The programs that figures and explorers run, and the life of their buffers as a timeline."""
 
 import itertools
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from helpers.arrays import Array
 
-if TYPE_CHECKING:
-    from helpers.saved_tensors.scopes import Scopes
-
+TF = Any  # an Engine. It is built from these files, so they cannot import it.
 Shape = tuple[int, ...]
 DTYPES = ("bool", "int32", "float32")  # each can stand in for those before it
 
@@ -37,7 +35,7 @@ class Buffer:
 class Tensor:
     """A handle: a shape, a dtype and a pointer to a buffer. Shape and dtype outlive disposal."""
 
-    def __init__(self, tf: Scopes, buffer: Buffer, shape: Shape, dtype: str) -> None:
+    def __init__(self, tf: TF, buffer: Buffer, shape: Shape, dtype: str) -> None:
         self.tf, self.buffer, self.shape, self.dtype = tf, buffer, shape, dtype
         self.origin = "tensor"  # the op that made it
         self.kept = False

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.saved_tensors.tensors import DTYPES, Buffer, Tensor
+from helpers.saved_tensors.model.tensors import DTYPES, Buffer, Tensor
 
 
 class Cpu:

@@ -1,0 +1,52 @@
+"""Checks on what the engine is given, kept apart so that the model stays short."""
+
+import reprlib
+from collections.abc import Sized
+
+from numpy.typing import ArrayLike
+
+from helpers.arrays import Array, numbers, require_room
+from helpers.saved_tensors.model.tensors import TF, Tensor
+
+
+def floats(values: ArrayLike) -> Array:
+    """A float32 copy of values that are fit for a tensor."""
+    array = numbers("values", values)
+    if array.size == 0:
+        raise ValueError(f"values must hold at least one number, but got shape {array.shape}.")
+    require_room("values", array.shape, "float32")
+    return array.astype("float32")
+
+
+def own(tf: TF, name: str, x: object) -> Tensor:
+    """`x`, if it is one of this engine's tensors."""
+    if isinstance(x, Tensor) and x.tf is tf:
+        return x
+    given = "a tensor of another engine" if isinstance(x, Tensor) else reprlib.repr(x)
+    raise ValueError(f"{name} must be a tensor made by this engine, but got {given}.")
+
+
+def to_tensor(tf: TF, name: str, x: Tensor | ArrayLike) -> Tensor:
+    """A tensor as it is, and plain numbers as a new tensor."""
+    return tf.own(name, x) if isinstance(x, Tensor) else tf.tensor(numbers(name, x))
+
+
+def require_function(name: str, value: object, wanted: str = "a function") -> None:
+    if not callable(value):
+        raise ValueError(f"{name} must be {wanted}, but got {value!r}.")
+
+
+def require_gradients(name: str, inputs: Sized, gradients: Sized) -> None:
+    if len(gradients) != len(inputs):
+        raise ValueError(
+            f"Cannot differentiate {name}: it has {len(inputs)} input(s) "
+            f"and {len(gradients)} gradient function(s)."
+        )
+
+
+def gradient_for(x: Tensor, dx: object, what: str) -> Tensor:
+    """`dx`, if it has the form of a gradient for x."""
+    if isinstance(dx, Tensor) and (dx.dtype, dx.shape) == ("float32", x.shape):
+        return dx
+    given = f"{dx.dtype} of shape {dx.shape}" if isinstance(dx, Tensor) else type(dx).__name__
+    raise ValueError(f"{what} must be a float32 tensor of shape {x.shape}, but got {given}.")

@@ -1,0 +1,34 @@
+"""What several exercises need."""
+
+from collections.abc import Callable
+
+from helpers.arrays import Array
+from helpers.saved_tensors import Engine, solutions
+from helpers.saved_tensors.measure import Program
+from helpers.saved_tensors.model.tensors import Tensor
+
+VECTOR, MATRIX = [2, -3, 5], [[1, 5, 3, -2], [4, 2, 6, 0]]
+
+
+def differentiate(tf: Engine, program: Program, x: Tensor) -> Array:
+    """A gradient's values, leaving no tensor of ours behind."""
+    return tf.tidy(lambda: tf.grad(lambda x: program(tf, x))(x).numpy())
+
+
+def counters(memory: tuple[int, ...]) -> str:
+    return "tensors={}, buffers={}, bytes={}".format(*memory)
+
+
+def returns_the_original(tf: Engine, x: Tensor) -> Tensor:
+    solutions.save(tf, x)
+    return x
+
+
+def tile_from(start: Callable[[Engine, Tensor], Callable[[], Tensor]]) -> Callable[..., Tensor]:
+    """A tile that runs `start` in the forward pass, and its result in the backward pass."""
+
+    def tile(tf: Engine, x: Tensor, reps: list[int]) -> Tensor:
+        y, zeros = tf.tile_kernel(x, reps), start(tf, x)
+        return tf.with_gradient(y, lambda dy: tf.add_slices(zeros(), dy))
+
+    return tile

@@ -1,0 +1,103 @@
+"""Train without a leak."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from helpers.arrays import Array
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.saved_tensors import Engine, solutions
+from helpers.saved_tensors.exercises.shared import (
+    VECTOR,
+)
+from helpers.saved_tensors.model.tensors import Tensor
+
+
+def cases() -> Iterator[Scenario]:
+    def train(steps: int, rate: float, step: Any) -> tuple[Array, str]:
+        tf, gradients = Engine("after", "node"), []
+        target, history = tf.tensor([1, 1, -2]), [tf.tensor(VECTOR)]
+
+        def gradient(w: Tensor) -> Tensor:
+            gradients.append(tf.grad(lambda w: tf.square(tf.sub(w, target)))(w))
+            return gradients[-1]
+
+        for _ in range(steps):
+            history.append(step(tf, history[-1], gradient, rate))
+            if not isinstance(history[-1], Tensor):
+                raise NotYet("`step` must return the new weights, as a tensor.")
+        left = {
+            "old weights" if x in history else "gradients" if x in gradients else "other results"
+            for x in tf.live
+            if x not in (history[-1], target)
+        }
+        return history[-1].numpy(), f"left over: {', '.join(sorted(left)) or 'nothing'}"
+
+    def weights(steps: int, rate: float, step: Any) -> Array:
+        return train(steps, rate, step)[0]
+
+    for steps, rate in [(1, 0.25), (3, 0.1)]:
+        label = f"w = {VECTOR}, rate = {rate}, loss = square(w - [1, 1, -2])\n{steps} step(s)"
+        yield Scenario(label, partial(weights, steps, rate))
+    yield Scenario("memory after 3 steps", lambda step: train(3, 0.1, step)[1])
+
+
+def updated(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    return tf.sub(w, tf.mul(rate, gradient(w)))
+
+
+def never_tidies(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    new_w = updated(tf, w, gradient, rate)
+    w.dispose()
+    return new_w
+
+
+def gradient_outside(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    slope = gradient(w)
+    return solutions.step(tf, w, lambda w: slope, rate)
+
+
+def disposes_first(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    w.dispose()
+    return tf.tidy(lambda: updated(tf, w, gradient, rate))
+
+
+def disposes_the_new(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    w = tf.tidy(lambda: updated(tf, w, gradient, rate))
+    w.dispose()
+    return w
+
+
+MISTAKES = [
+    Mistake(
+        lambda tf, *rest: tf.tidy(lambda: updated(tf, *rest)),
+        "One tensor is left over from each step. A tidy frees only what was made inside it.",
+    ),
+    Mistake(
+        never_tidies,
+        "The old weights go, but the gradient and other results stay. You still need the tidy.",
+    ),
+    Mistake(gradient_outside, "The gradient is left over. It is a tensor like any other."),
+    Mistake(updated, "Nothing is freed. You need the tidy, and one thing more."),
+    Mistake(disposes_first, "The old weights are disposed before the update has used them."),
+    Mistake(disposes_the_new, "You disposed the new weights. Give the two different names."),
+    Mistake(
+        lambda tf, w, gradient, rate: solutions.step(tf, w, gradient, -rate),
+        "That step goes uphill. Subtract the gradient.",
+    ),
+]
+
+
+step = Exercise(
+    name="step",
+    title="Stop the leak",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "The tensors that pile up are outputs of `sub`. What is each of them one step later?",
+        "Work out the new weights in the tidy, dispose the old ones, and return the new.",
+    ],
+    why="A tidy spares what it returns, so someone must dispose that later. Weights that are "
+    "replaced at each step are the classic case.",
+)

@@ -1,0 +1,58 @@
+"""Add up the gradients of the copies."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from helpers.kit import Call, Exercise, Mistake
+from helpers.saved_tensors import solutions
+
+
+def cases() -> Iterator[Call]:
+    yield Call(np.array([1, 2, 3, 10, 20, 30]), 3)
+    rng = np.random.default_rng(5)
+    for length, copies in [(2, 3), (1, 4), (4, 1), (3, 5)]:
+        yield Call(rng.integers(-90, 90, length * copies) / 4, length)
+
+
+MISTAKES = [
+    Mistake(
+        lambda dy, length: dy[:length],
+        "That is the first copy's share alone. Every copy affects the loss, so add them all.",
+    ),
+    Mistake(
+        lambda dy, length: dy.reshape(length, -1).sum(axis=1),
+        "That adds up neighbours, as if [a, b] had become [a, a, b, b]. It became [a, b, a, b].",
+    ),
+    Mistake(
+        lambda dy, length: dy.reshape(-1, length).mean(axis=0),
+        "That averages the copies. A nudge to x moves all of them at once, so their effects add.",
+    ),
+    Mistake(
+        lambda dy, length: dy.reshape(-1, length).sum(axis=1),
+        "That gives one total for each copy. You need one for each value of x.",
+    ),
+    Mistake(
+        lambda dy, length: dy[:length] + dy[length : 2 * length],
+        "That adds two copies, but there can be any number of them.",
+    ),
+    Mistake(
+        lambda dy, length: dy[:length] + dy[length:],
+        "That suits exactly two copies. There can be one, or five.",
+    ),
+]
+
+
+tile_gradient = Exercise(
+    name="tile_gradient",
+    title="The gradient of tile",
+    solutions=solutions,
+    cases=cases,
+    mistakes=MISTAKES,
+    hints=[
+        "Cut `dy` into pieces as long as x. Each piece is the gradient for one copy.",
+        "`dy.reshape(-1, length)` puts one piece in each row. Add up the rows.",
+    ],
+    why="A value that is used several times gets the sum of its gradients. Notice that you needed "
+    "x's length, and none of its values.",
+)
