@@ -1,20 +1,26 @@
 """The figures and tables of lesson 5."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from helpers import recorded
 from helpers.digits import load_digits
 from helpers.kit import Figure, Shown, draw, table
+from helpers.kit.markup import card, rich
 from helpers.saved_tensors import Engine
+from helpers.saved_tensors.checks import require_function
 from helpers.saved_tensors.measure import Lifetimes, between_passes
 from helpers.saved_tensors.model.engine import Memory
 from helpers.saved_tensors.model.tensors import Tensor
+from helpers.saved_tensors.pytorch.chart import chart
+from helpers.saved_tensors.pytorch.saved import Kept, blocks, grouped, kept
 from helpers.saved_tensors.replay import Run, recording, replay
 from helpers.saved_tensors.timelines import PROGRAMS, life
 
+INSTALL = "To measure a model yourself, run `pip install torch` on a laptop and restart the kernel."
 # Read from the source of tfjs 1.0.2 and 4.22.0.
 TFJS_SAVES = {
     "add": ("shape", "input"),
@@ -75,6 +81,40 @@ def cause() -> Figure:
         draw.column(life(old, "Free nothing (1.0.1)"), life(new, "Free what is not saved")),
         "Each bar is the life of one buffer in the first cell, on node. In the lower picture, the "
         "output of `neg` is freed before the gradient of `tile` asks for it.",
+    )
+
+
+def dead_arguments() -> Shown:
+    """What each backend makes of a tensor whose buffer has been freed."""
+    programs = {program["id"]: program for program in recording()["programs"]}
+    rows = []
+    for name in ("zeros_like", "ones_like"):
+        results = programs[f"{name}_after_dispose"]["results"]
+        seen = [results[f"before/{backend}"] for backend in ("cpu", "node")]
+        ends = [real["reads"].get("y") or real["error"].split(":")[0] for real in seen]
+        rows.append((f"`{name}(x)`", *ends, "needs only the shape"))
+    header = ["With x freed", "cpu (recorded)", "node (recorded)", "WebGL (the pull request says)"]
+    return table(header, rows)
+
+
+def real_diff() -> Figure:
+    """The pull request's three files, by lines changed."""
+    files = {
+        "array_ops.ts: tile": (9, 4, "focus"),
+        "compare.ts: greaterEqual": (9, 3, "blue"),
+        "reduction_ops.ts: argMin, argMax": (14, 6, "blue"),
+    }
+    sizes = {name: added + removed for name, (added, removed, _) in files.items()}
+    tones = {name: tone for name, (_, _, tone) in files.items()}
+    bars = draw.bars(sizes, "Lines added or removed, in src/ops/", unit="", tone=tones)
+    key = draw.legend({"focus": "read closely", "blue": "the same edit, with one twist each"})
+    skip = draw.note(
+        "Skip: the first hunk of array_ops.ts and of compare.ts (imports), and argMin."
+    )
+    return Figure(
+        draw.column(bars, key, skip),
+        f"The diff adds or removes {sum(sizes.values())} lines in {len(files)} files. All are ops: "
+        "it touches no engine, backend or test. Read `tile`, and you have read most of it.",
     )
 
 
@@ -162,3 +202,43 @@ def recorded_totals() -> Shown:
     return table(
         ["Version", "Backend", "Programs", "Recorded as failing", "Our model matches"], rows
     )
+
+
+def saved_by(f: Callable[..., Any], *inputs: Any) -> Figure:
+    """What PyTorch keeps for the backward pass of f(*inputs), and what checkpoints would free.
+
+    `f` is a module or a function. It runs forward twice, and is left as it was found.
+    """
+    require_function("f", f, "a PyTorch module or a function")
+    if not _has_pytorch():
+        raise ModuleNotFoundError(f"saved_by needs PyTorch. {INSTALL}", name="torch")
+    cut = grouped(f)
+    return chart(kept(f, inputs), kept(cut, inputs, checkpoints=True), len(blocks(cut)))
+
+
+def saved_or_recorded(make: Callable[[], Sequence[Any]]) -> Figure | Shown:
+    """`saved_by(*make())`. With no PyTorch, our recording if this is the worked example."""
+    if _has_pytorch():
+        made = make()
+        if not isinstance(made, tuple):
+            raise ValueError(f"{make.__name__} must return a model and its inputs: `model, x`.")
+        return saved_by(*made)
+    real = recorded.recording("saved_tensors", "saved_by")
+    if make.__name__ != real["example"]:
+        words = f"PyTorch is not installed, so this cell has nothing to measure. {INSTALL}"
+        return Shown(words, card("grey", rich(words)))
+    plain, checkpointed = (
+        [Kept(kind, name, tuple(shape), *rest) for kind, name, shape, *rest in real[run]]
+        for run in ("plain", "checkpointed")
+    )
+    figure = chart(plain, checkpointed, real["blocks"])
+    label = f"Recorded with PyTorch {real['version']} from this cell as we wrote it."
+    return Figure(figure.drawing, f"{label} {figure.caption} PyTorch is not installed. {INSTALL}")
+
+
+def _has_pytorch() -> bool:
+    try:
+        import torch  # noqa: F401
+    except ModuleNotFoundError:
+        return False
+    return True

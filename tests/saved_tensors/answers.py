@@ -17,6 +17,7 @@ def appends_first(tf, x):
     if tf.tape:
         tf.tape.saved.append(tf.clone(x))
         return tf.keep(tf.tape.saved[-1])
+    return x
 
 
 def always_clones(tf, x):
@@ -87,23 +88,75 @@ def checkpoint_with(gradient):
     return checkpoint
 
 
+def with_operators(tf, w, gradient, rate):
+    new = tf.tidy(lambda: w - np.float64(rate) * gradient(w))
+    tf.dispose(w)
+    return new
+
+
+def through_numpy(tf, w, gradient, rate):
+    values = tf.tidy(lambda: w.numpy() - rate * gradient(w).numpy())
+    w.dispose()
+    return tf.tensor(values)
+
+
+def disposes_a_copy(tf, f, x):
+    def g(v):
+        h = tf.tidy(lambda: v + 0)
+        y = f(h)
+        h.dispose()
+        return y
+
+    try:
+        tf.grad(g)(x).dispose()
+    except DisposedError as error:
+        print(error)
+        return np.False_
+    return np.True_
+
+
+class TileAlone(Engine):
+    """The notebook's cell, with shapes read before `match` and no scope round tile."""
+
+    def tile(tf, x, reps):
+        x_again = tf.save(x)
+        y = tf.tile_kernel(x, reps)
+        return tf.with_gradient(y, lambda dy: tf.add_slices(x_again * 0, dy))
+
+    def arg_reduce(tf, x, axis, kernel):
+        return after.arg_reduce(tf, x, axis, kernel)
+
+    @op
+    def greater_equal(tf, a, b):
+        left, right = a.shape, b.shape
+        y = tf.run_kernel(np.greater_equal, *tf.match(a, b), dtype="bool")
+        return tf.with_gradient(y, lambda dy: tf.zeros(left), lambda dy: tf.zeros(right))
+
+
 RIGHT = {
-    "tile_gradient": [adds_slices, lambda dy, n: [sum(dy[i::n]) for i in range(n)]],
+    "tile_gradient": [
+        adds_slices,
+        lambda dy, n: [sum(dy[i::n]) for i in range(n)],
+        lambda dy, n: map(sum, dy.reshape(-1, n).T),
+    ],
     "needs": [
         {**solutions.needs, "relu": "input"},
         {**solutions.needs, "tile": "nothing"},  # x's shape follows from dy and reps
     ],
     "save": [appends_first, always_clones],
-    "repair": [engine_from(after), engine_from(shape_only)],
+    "repair": [engine_from(after), engine_from(shape_only), TileAlone],
     "survives": [
         survives_on(lambda tf, x: tf.square(x)),
         survives_on(lambda tf, x: tf.add(x, 0)),
+        survives_on(lambda tf, x: -x),
+        disposes_a_copy,
     ],
     "lean_tile": [remembers_a_shape, by_reshape],
-    "step": [disposes_by_hand, disposes_inside],
+    "step": [disposes_by_hand, disposes_inside, with_operators, through_numpy],
     "review": [
         lambda tf, x: tf.neg(tf.mean(tf.log_sigmoid(tf.mul([1, -1, 1], x)))),
         lambda tf, x: tf.log_sigmoid(tf.softplus(tf.flatten(x))),
+        lambda tf, x: -tf.log_sigmoid(2 * x - 1),
     ],
     "checkpoint": [
         checkpoint_with(lambda tf, f, x, dy: tf.grad(f)(x, dy=dy)),
@@ -123,4 +176,101 @@ TYPED = (
     "def tile_gradient(dy, length):\n    return sum(dy.reshape(-1, length))",
 )
 
-WRONG = {}
+
+def none_outside_grad(tf, x):
+    if tf.tape:
+        return solutions.save(tf, x)
+
+
+def saves_twice(tf, x):
+    return solutions.save(tf, solutions.save(tf, x))
+
+
+def saves_a_reshape(tf, x):
+    if tf.tape is None:
+        return x
+    tf.tape.saved.append(tf.keep(tf.reshape(x, x.shape)))
+    return tf.tape.saved[-1]
+
+
+def disposes_its_input(tf, x, reps):
+    y = after.tile(tf, x, reps)
+    x.dispose()
+    return y
+
+
+def swallows_the_crash(tf, f, x):
+    solutions.survives(tf, f, x)
+    return True
+
+
+def destroys_x(tf, f, x):
+    verdict = solutions.survives(tf, f, x)
+    x.dispose()
+    return verdict
+
+
+def keeps_its_zeros(tf, x, reps):
+    y = tf.tile_kernel(x, reps)
+    return tf.with_gradient(y, lambda dy: tf.add_slices(tf.keep(tf.zeros(x.shape)), dy))
+
+
+def vectors_only(tf, w, gradient, rate):
+    return solutions.step(tf, w, lambda w: tf.reshape(gradient(w), [-1]), rate)
+
+
+def throws_the_suspect_away(tf, x):
+    tf.log_sigmoid(-x)
+    return tf.sum(x)
+
+
+def checkpoint_holding(hold):
+    def checkpoint(tf, f, x):
+        y = tf.record(tf.using(None, lambda: tf.tidy(lambda: f(x))), x)
+        held = hold(tf, x)
+        return tf.with_gradient(y, lambda dy: tf.grad(f)(held, dy))
+
+    return checkpoint
+
+
+def listed(tf, x):
+    tf.tape.saved.append(tf.keep(x))
+    return x
+
+
+WRONG = {
+    "tile_gradient": [
+        (lambda dy, n: dy.reshape(-1, n).sum(0).round(2), "values differ"),
+        (lambda dy, n: dy.reshape(-1, n).sum(0, keepdims=True), "shape"),
+    ],
+    "needs": [
+        ({**solutions.needs, "sin": np.array(["input", "output"])}, "must be one of"),
+        ({"add": "nothing"}, "an entry for 'sin'"),
+    ],
+    "save": [
+        (none_outside_grad, "must still return x"),
+        (saves_twice, "tensors=4"),
+        (saves_a_reshape, "on node"),
+        (lambda tf, x: x.clone(), "Write tf.clone(x)"),
+    ],
+    "repair": [
+        (type("Repaired", (TileAlone,), {"tile": op(disposes_its_input)}), "belongs to the caller"),
+    ],
+    "survives": [
+        (swallows_the_crash, "did not report it"),
+        (destroys_x, "disposes `x`"),
+        (lambda tf, f, x: tf.grad(f)(x), "That is a tensor"),
+        (survives_on(lambda tf, x: x**2), "tf.square(x)"),
+        (survives_on(lambda tf, x: np.negative(x)), "x.numpy()"),
+    ],
+    "lean_tile": [(keeps_its_zeros, "tensors=2")],
+    "step": [
+        (lambda tf, w, gradient, rate: w - rate * gradient(w), "You need the tidy"),
+        (vectors_only, "broadcast"),
+    ],
+    "review": [(throws_the_suspect_away, "on the way from x to your result is sound")],
+    "checkpoint": [
+        (checkpoint_holding(lambda tf, x: tf.keep(x)), "never released"),
+        (checkpoint_holding(listed), "x is disposed"),
+    ],
+}

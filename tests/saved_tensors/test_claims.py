@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from helpers.saved_tensors import DisposedError, Engine, explorers, figures, solutions
+from helpers.saved_tensors import DisposedError, Engine, exercises, explorers, figures, solutions
 from helpers.saved_tensors.exercises.shared import differentiate
 from helpers.saved_tensors.measure import Lifetimes, activations, between_passes
 from helpers.saved_tensors.replay import recording, replay
@@ -141,3 +141,31 @@ def test_the_fix_took_six_failures_away_from_node():
         and not program["results"]["after/node"]["error"]
     ]
     assert len(mended) == 6
+
+
+def test_the_real_in_place_error():
+    words = "one of the variables needed for gradient computation has been modified by an inplace"
+    assert words in REAL["pytorch"]["cases"]["add 1 in place to the output of exp"]
+
+
+def test_the_picture_of_the_diff_adds_up_to_32_added_and_13_removed():
+    assert "45 lines in 3 files" in figures.real_diff().caption
+
+
+def test_the_untouched_cell_of_release_0_1_is_not_attempted():
+    class Repaired(Engine):
+        def tile(tf, x, reps):
+            y = tf.tile_kernel(x, reps)
+            gradient = ...
+            return tf.with_gradient(y, gradient)
+
+        def arg_reduce(tf, x, axis, kernel):
+            gradient = ...
+            return tf.with_gradient(tf.axis_last(x, axis), gradient)
+
+        def greater_equal(tf, a, b):
+            gradient_a = ...
+            gradient_b = ...
+            return tf.with_gradient(a, gradient_a, gradient_b)
+
+    assert exercises.repair.check(Repaired).status == "not attempted"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from helpers.saved_tensors import DisposedError, Engine
+from helpers.saved_tensors import DisposedError, Engine, op
 from helpers.saved_tensors.model import after
 
 
@@ -120,3 +120,30 @@ def test_bad_arguments_are_named_and_leak_nothing(call, message):
     with pytest.raises(ValueError, match=message):
         call(tf)
     assert tf.memory() == (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        lambda a, b: -a + b,
+        lambda a, b: 2 - a - b,
+        lambda a, b: np.float64(0.5) * a * b,
+        lambda a, b: np.array([1, 3]) / a / b,
+        lambda a, b: np.array([[1, 2]]) @ a @ b,
+        lambda a, b: (a >= b) + (a < 3) * 2 + (a <= 3) * 4 + (a > b) * 8,
+    ],
+)
+def test_operators_do_as_numpys_do(formula):
+    tf, a, b = Engine("after", "cpu"), np.array([[1.0, 2], [3, 5]]), np.array([[4.0, 2], [1, 8]])
+    np.testing.assert_allclose(formula(tf.tensor(a), tf.tensor(b)).numpy(), formula(a, b), 1e-6)
+
+
+def test_an_op_may_call_its_arguments_anything():
+    class Mine(Engine):
+        @op
+        def power(tf, base, x):
+            return tf.run_kernel(lambda v: v ** int(x), base)
+
+    tf = Mine("after", "cpu")
+    assert tf.power([2, 3], x=2).numpy().tolist() == [4, 9]
+    assert tf.memory() == (1, 1, 8)

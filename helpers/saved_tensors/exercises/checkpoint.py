@@ -10,6 +10,7 @@ from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.exercises.shared import (
     VECTOR,
     differentiate,
+    left_behind,
     returns_the_original,
 )
 from helpers.saved_tensors.measure import Checkpoint, Program, activations
@@ -32,9 +33,20 @@ def cases() -> Iterator[Scenario]:
         seen = activations(checkpoint, 3, 9)
         return f"{seen.after_forward} outputs held between the passes; {seen.tanh_calls} tanh calls"
 
+    def afterwards(on_tape: bool, checkpoint: Any) -> str:
+        def program(tf: Engine, x: Tensor) -> Tensor:
+            return checkpoint(tf, tf.tanh, checkpoint(tf, tf.sin, x))
+
+        gradient(segments["tanh(h)"], "cpu", checkpoint)
+        tf = Engine("after", "cpu")
+        x = tf.tensor(VECTOR)
+        tf.tidy(lambda: differentiate(tf, program, x) if on_tape else program(tf, x).numpy())
+        return left_behind(tf, x)
+
     segments: dict[str, Program] = {
         "tanh(h)": lambda tf, h: tf.tanh(h),
         "mul(h, mean(h))": lambda tf, h: tf.mul(h, tf.mean(h)),
+        "tile(square(h), [2])": lambda tf, h: tf.tile(tf.square(h), [2]),
     }
     for backend in ("node", "cpu"):
         for call, f in segments.items():
@@ -42,6 +54,9 @@ def cases() -> Iterator[Scenario]:
             label += "gradient of sin(checkpoint(tf, f, neg(x)))"
             yield Scenario(label, partial(gradient, f, backend))
     yield Scenario("9 tanh in a row, in segments of 3", cost)
+    for on_tape, what in [(True, "its gradient is"), (False, "it has run outside grad, and is")]:
+        label = f"x = {VECTOR}\ntwo checkpoints in a row, once {what} disposed"
+        yield Scenario(label, partial(afterwards, on_tape))
 
 
 def checkpoint_with(
@@ -59,7 +74,10 @@ def seeded(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Te
     return grad(x, dy)
 
 
+KEEPS = "The gradient is right, but what you `keep` is never released. `tf.save` lets go again."
 MISTAKES = [
+    Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(x)), KEEPS),
+    Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(tf.clone(x))), KEEPS),
     Mistake(
         lambda tf, f, x: lambda dy: tf.grad(f)(x, dy),
         "That is the gradient function. Return `y` with it attached: `tf.with_gradient(y, ...)`.",
@@ -98,7 +116,7 @@ MISTAKES = [
 
 checkpoint = Exercise(
     name="checkpoint",
-    title="Checkpoint (optional)",
+    title="Checkpoint",
     solutions=solutions,
     cases=cases,
     mistakes=MISTAKES,

@@ -8,10 +8,12 @@ from helpers.arrays import Array
 from helpers.kit import Exercise, Mistake, Scenario
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.exercises.shared import (
+    BLOCK,
     MATRIX,
     VECTOR,
     counters,
     differentiate,
+    left_behind,
     tile_from,
 )
 from helpers.saved_tensors.measure import between_passes
@@ -30,11 +32,18 @@ def cases() -> Iterator[Scenario]:
         x = tf.tensor(VECTOR)
         return counters(between_passes(tf, lambda tf, x: tf.sum(tf.tile(tf.neg(x), [2])), x))
 
-    inputs: list[tuple[list, list[int]]] = [(VECTOR, [2]), (MATRIX, [3, 2])]
+    def afterwards(tile: Any) -> str:
+        tf = Engine("before", "node").patch(tile=tile)
+        x = tf.tensor(VECTOR)
+        differentiate(tf, lambda tf, x: tf.tile(x, [3]), x)
+        return left_behind(tf, x)
+
+    inputs: list[tuple[list, list[int]]] = [(VECTOR, [2]), (MATRIX, [3, 2]), (BLOCK, [2, 1, 3])]
     for values, reps in inputs:
         label = f"x = {values}, on node\ngradient of sin(tile(neg(x), {reps}))"
         yield Scenario(label, partial(gradient, values, reps))
     yield Scenario(f"x = {VECTOR}\nmemory between the two passes of sum(tile(neg(x), [2]))", held)
+    yield Scenario(f"x = {VECTOR}\nonce the gradient of tile(x, [3]) is disposed", afterwards)
 
 
 def zeros_made_early(tf: Engine, x: Tensor) -> Callable[[], Tensor]:

@@ -26,8 +26,8 @@ OBJECTIONS = {
     ("sum", "input"): "`sum` has a slope of 1 for every value, so the values do not matter.",
     ("sum", "output"): "`sum`'s output is one number, which does not say how many went in.",
     ("sum", "nothing"): "`sum` gets a single number as `dy`. How many copies must it hand back?",
-    ("tile", "input"): "`tile` reads no value of x. Look at what your `tile_gradient` was given.",
-    ("tile", "output"): "`tile` reads no value of y. Look at what your `tile_gradient` was given.",
+    ("tile", "input"): "`tile` reads no value of x. Its gradient only adds up slices of `dy`.",
+    ("tile", "output"): "`tile` reads no value of y. Its gradient only adds up slices of `dy`.",
 }
 
 
@@ -35,7 +35,7 @@ def cases() -> Iterator[Scenario]:
     def judge(name: str, needs: Any) -> bool:
         if not isinstance(needs, dict) or name not in needs:
             raise NotYet(f"`needs` must be a dictionary with an entry for {name!r}.")
-        if needs[name] not in WORDS:
+        if not isinstance(needs[name], str) or needs[name] not in WORDS:
             raise NotYet(f"The entry for {name!r} must be one of {', '.join(map(repr, WORDS))}.")
         if (name, needs[name]) in OBJECTIONS:
             raise NotYet(OBJECTIONS[name, needs[name]])

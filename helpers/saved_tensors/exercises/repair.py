@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, NotYet, Scenario, Verdict
+from helpers.kit.reading import blanks
 from helpers.saved_tensors import DisposedError, Engine, op, solutions
-from helpers.saved_tensors.exercises.shared import (
-    MATRIX,
-    VECTOR,
-    tile_from,
-)
+from helpers.saved_tensors.exercises.shared import BLOCK, MATRIX, VECTOR, differentiate, tile_from
 from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model import before
 from helpers.saved_tensors.model.backends import Cpu
@@ -30,27 +27,38 @@ class Strict(Cpu):
 FOUR_OPS: list[tuple[str, str, list, Program]] = [
     ("tile", "tile(h, [2])", VECTOR, lambda tf, h: tf.tile(h, [2])),
     ("tile", "tile(h, [3, 2])", MATRIX, lambda tf, h: tf.tile(h, [3, 2])),
+    ("tile", "tile(h, [1, 4, 1])", BLOCK, lambda tf, h: tf.tile(h, [1, 4, 1])),
     ("arg_reduce", "arg_max(h)", VECTOR, lambda tf, h: tf.arg_max(h)),
     ("arg_reduce", "arg_min(h, 1)", MATRIX, lambda tf, h: tf.arg_min(h, 1)),
     ("arg_reduce", "arg_max(h, 0)", MATRIX, lambda tf, h: tf.arg_max(h, 0)),
-    ("greater_equal", "greater_equal(h, 3)", VECTOR, lambda tf, h: tf.greater_equal(h, 3)),
-    ("greater_equal", "greater_equal(3, h)", VECTOR, lambda tf, h: tf.greater_equal(3, h)),
+    (
+        "greater_equal",
+        "greater_equal(h, 3)",
+        VECTOR,
+        lambda tf, h: tf.greater_equal(h, tf.tensor(3)),
+    ),
+    (
+        "greater_equal",
+        "greater_equal(3, h)",
+        VECTOR,
+        lambda tf, h: tf.greater_equal(tf.tensor(3), h),
+    ),
     (
         "greater_equal",
         "greater_equal(h, [[0], [3]])",
         VECTOR,
-        lambda tf, h: tf.greater_equal(h, [[0], [3]]),
+        lambda tf, h: tf.greater_equal(h, tf.tensor([[0], [3]])),
     ),
     (
         "greater_equal",
         "greater_equal(arg_max(h), 0.5)",
         VECTOR,
-        lambda tf, h: tf.greater_equal(tf.arg_max(h), 0.5),
+        lambda tf, h: tf.greater_equal(tf.arg_max(h), tf.tensor(0.5)),
     ),
 ]
 UNSAVED = (
-    "The gradient of `{}` still needs a buffer that has been freed. Save each input that it uses, "
-    "and do so outside the `lambda`, which runs too late."
+    "The gradient of `{}` uses a buffer that has been freed. Any tensor that it takes from the "
+    "forward pass must go through `tf.save`, outside the `lambda`, which runs too late."
 )
 CLOSURE = (
     "`{}` keeps the buffer alive, but its gradient uses the original handle, which is dead. "
@@ -67,13 +75,18 @@ def cases() -> Iterator[Scenario]:
         tf.backend = Strict() if strict else tf.backend
         x = tf.tensor(values)
         y = tf.tidy(lambda: program(tf, tf.neg(x)).numpy())
-        dy = np.arange(1, y.size + 1).reshape(y.shape)
+        dy = np.arange(1, y.size + 1).reshape(y.shape) / 8
         try:
             dx = tf.tidy(lambda: tf.grad(lambda x: program(tf, tf.neg(x)))(x, dy).numpy())
         except DisposedError:
             raise NotYet((CLOSURE if strict else UNSAVED).format(name)) from None
         if tf.memory().tensors != 1:
             raise NotYet(LEAKS.format(name))
+        try:
+            differentiate(tf, program, x)
+        finally:
+            if x.disposed or x.kept:
+                raise NotYet(f"`{name}` disposes or keeps its input, which belongs to the caller.")
         return {"output": y, "dtype": y.dtype.name, "gradient": dx}
 
     for name, call, values, program in FOUR_OPS:
@@ -132,18 +145,24 @@ MISTAKES = [
 ]
 
 
-repair = Exercise(
+class Repair(Exercise):
+    def check(self, answer: Any) -> Verdict:
+        """Release 0.1's cell had four blanks. With all of them left, nothing was attempted."""
+        return super().check(... if len(blanks(answer)) == 4 else answer)
+
+
+repair = Repair(
     name="repair",
-    title="Repair the four ops",
+    title="Repair tile",
     solutions=solutions,
     defines="Repaired",
     cases=cases,
     mistakes=MISTAKES,
     hints=[
         "Follow `square`: one line to save, then the old last line with one name changed.",
-        "For `tile`: `saved = tf.save(x)`, then `tf.zeros_like(saved)` in the gradient. "
-        "`greater_equal` has two inputs to save.",
+        "For `tile`: `saved = tf.save(x)`, outside the gradient. "
+        "The gradient is `lambda dy: tf.add_slices(tf.zeros_like(saved), dy)`.",
     ],
     why="No gradient now touches a tensor that may be dead, so it no longer matters which backend "
-    "would have forgiven that.",
+    "would have forgiven that. The other three ops take the same edit.",
 )

@@ -1,6 +1,7 @@
 """Expose an op that reads what it never saved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from helpers.kit import Exercise, Mistake, Scenario
@@ -25,8 +26,15 @@ def cases() -> Iterator[Scenario]:
         used = []
 
         def log_sigmoid(tf: Engine, x: Tensor) -> Tensor:
-            used.append(x)
-            return NewOps.log_sigmoid(tf, x)
+            y = NewOps.log_sigmoid(tf, x)
+            if tf.tape:  # it counts as used only if the backward pass reaches it
+                (gradient,) = tf.tape.nodes[y].gradients
+                tf.with_gradient(y, partial(noting, gradient))
+            return y
+
+        def noting(gradient: Callable, dy: Tensor) -> Tensor:
+            used.append(dy)
+            return gradient(dy)
 
         if crashes(NewOps("after", "node").patch(log_sigmoid=log_sigmoid), loss):
             return "a new op's gradient crashes"
@@ -43,8 +51,8 @@ def disposes_its_input(tf: Engine, x: Tensor) -> Tensor:
 MISTAKES = [
     Mistake(
         lambda tf, x: tf.softplus(tf.neg(x)),
-        "The ops that you tried are sound. Which gradient reads the values of a tensor that it "
-        "did not save?",
+        "Each op on the way from x to your result is sound. Which gradient reads the values "
+        "of a tensor that it did not save?",
     ),
     Mistake(
         lambda tf, x: tf.log_sigmoid(tf.exp(x)),

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from helpers.arrays import Array
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistake, NotYet, Scenario
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.exercises.shared import (
+    MATRIX,
     VECTOR,
     counters,
     differentiate,
@@ -50,8 +51,17 @@ def cases() -> Iterator[Scenario]:
         tf.tidy(lambda: square_of_neg(tf, x).numpy())
         return counters(tf.memory())
 
-    def bytes_held(tf: Engine, x: Tensor) -> str:
-        return f"{between_passes(tf, lambda tf, x: tf.square(x), x).bytes} bytes"
+    def held(tf: Engine, x: Tensor) -> str:
+        return counters(between_passes(tf, lambda tf, x: tf.square(x), x))
+
+    def result_with_no_tape(tf: Engine, x: Tensor) -> bool:
+        result = tf.tidy(lambda: tf.save(x))
+        if not isinstance(result, Tensor) or result.buffer is not x.buffer or result.disposed:
+            raise NotYet("Outside `grad`, `save` must still return x, as ops use what it returns.")
+        return True
+
+    def of_a_matrix(tf: Engine, x: Tensor) -> Array:
+        return differentiate(tf, lambda tf, x: tf.mat_mul(-x, tf.transpose(x)), tf.tensor(MATRIX))
 
     yield case("memory after tidy(square(neg(x))), with no gradient", no_tape)
     yield case("gradient of square(neg(x))", gradient(square_of_neg), "node")
@@ -59,7 +69,10 @@ def cases() -> Iterator[Scenario]:
     yield case("the caller's x, after the gradient of square(x)", x_afterwards)
     yield case("gradient of square(h), with h disposed by hand", gradient(disposes_by_hand))
     yield case("memory once the gradient of mul(neg(x), exp(x)) is disposed", memory_afterwards)
-    yield case("memory between the two passes of square(x)", bytes_held)
+    yield case("memory between the two passes of square(x)", held)
+    yield case("memory between the two passes of square(x)", held, "node")
+    yield case(f"gradient of mat_mul(neg(m), transpose(m)), for m = {MATRIX}", of_a_matrix)
+    yield case("save(tf, x), with no gradient", result_with_no_tape)
 
 
 def saving(hold: Callable[[Engine, Tensor], Tensor], listed: bool = True) -> Program:
@@ -104,6 +117,7 @@ NO_KEEP = (
     "Your clone is not kept. It was made inside the op's own scope, so it dies as the op returns."
 )
 MISTAKES = [
+    Mistake(lambda tf, x: tf.save(x), "`tf.save` is the function that you are writing."),
     Mistake(
         saving(lambda tf, x: tf.keep(x)),
         NO_CLONE + "So the release after the backward pass disposes the caller's x.",
@@ -133,7 +147,7 @@ MISTAKES = [
         "You list x for release, and not your clone. So the caller's x dies, and the clone leaks.",
     ),
     Mistake(replaces_the_list, "Only the last handle is released. Add to the list each time."),
-    Mistake(lambda tf, x: x, "That is `save` as it was in 1.0.1. It holds nothing."),
+    Mistake(lambda tf, x: x, "You return x itself, and nothing protects it from its scope."),
     Mistake(assumes_a_tape, "Ops call `save` outside `grad` too, where `tf.tape` is `None`."),
     Mistake(
         holds_with_no_tape,
@@ -154,7 +168,7 @@ save = Exercise(
     mistakes=MISTAKES,
     hints=[
         "The handle x is not yours: its scope or its owner may dispose it at any time. Which "
-        "operation of Part 2 gives you one of your own, and which protects it from scopes?",
+        "operation gives you one of your own, and which protects it from scopes?",
         "With no tape, return x. Otherwise clone it, keep the clone, add the clone to "
         "`tf.tape.saved`, and return the clone.",
     ],

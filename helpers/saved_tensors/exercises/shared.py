@@ -8,11 +8,18 @@ from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model.tensors import Tensor
 
 VECTOR, MATRIX = [2, -3, 5], [[1, 5, 3, -2], [4, 2, 6, 0]]
+BLOCK = [[[0.3, -1.7]], [[2.2, 0.9]], [[-0.4, 1.1]]]
 
 
 def differentiate(tf: Engine, program: Program, x: Tensor) -> Array:
     """A gradient's values, leaving no tensor of ours behind."""
     return tf.tidy(lambda: tf.grad(lambda x: program(tf, x))(x).numpy())
+
+
+def left_behind(tf: Engine, x: Tensor) -> str:
+    """The state of the caller's x, and of the engine's memory."""
+    state = "disposed" if x.disposed else "kept for ever" if x.kept else "alive"
+    return f"x is {state}; {counters(tf.memory())}"
 
 
 def counters(memory: tuple[int, ...]) -> str:

@@ -7,16 +7,14 @@ from typing import Any
 from helpers.arrays import Array
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 from helpers.saved_tensors import Engine, solutions
-from helpers.saved_tensors.exercises.shared import (
-    VECTOR,
-)
+from helpers.saved_tensors.exercises.shared import VECTOR
 from helpers.saved_tensors.model.tensors import Tensor
 
 
 def cases() -> Iterator[Scenario]:
-    def train(steps: int, rate: float, step: Any) -> tuple[Array, str]:
+    def train(steps: int, rate: float, step: Any, start: list = VECTOR) -> tuple[Array, str]:
         tf, gradients = Engine("after", "node"), []
-        target, history = tf.tensor([1, 1, -2]), [tf.tensor(VECTOR)]
+        target, history = tf.tensor([1, 1, -2]), [tf.tensor(start)]
 
         def gradient(w: Tensor) -> Tensor:
             gradients.append(tf.grad(lambda w: tf.square(tf.sub(w, target)))(w))
@@ -39,6 +37,9 @@ def cases() -> Iterator[Scenario]:
     for steps, rate in [(1, 0.25), (3, 0.1)]:
         label = f"w = {VECTOR}, rate = {rate}, loss = square(w - [1, 1, -2])\n{steps} step(s)"
         yield Scenario(label, partial(weights, steps, rate))
+    matrix = [[0.3, -1.7, 0.01], [2.2, 0.9, -40]]
+    label = f"w = {matrix}, rate = 2.0, and the same loss\n2 steps"
+    yield Scenario(label, lambda step: train(2, 2.0, step, matrix)[0])
     yield Scenario("memory after 3 steps", lambda step: train(3, 0.1, step)[1])
 
 
@@ -78,7 +79,11 @@ MISTAKES = [
         "The old weights go, but the gradient and other results stay. You still need the tidy.",
     ),
     Mistake(gradient_outside, "The gradient is left over. It is a tensor like any other."),
-    Mistake(updated, "Nothing is freed. You need the tidy, and one thing more."),
+    Mistake(
+        updated,
+        "The numbers are right, but the old weights and each result on the way stay "
+        "alive. You need the tidy, and one thing more.",
+    ),
     Mistake(disposes_first, "The old weights are disposed before the update has used them."),
     Mistake(disposes_the_new, "You disposed the new weights. Give the two different names."),
     Mistake(

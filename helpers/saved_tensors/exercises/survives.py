@@ -7,10 +7,7 @@ from typing import Any
 
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 from helpers.saved_tensors import DisposedError, Engine, solutions
-from helpers.saved_tensors.exercises.shared import (
-    MATRIX,
-    VECTOR,
-)
+from helpers.saved_tensors.exercises.shared import MATRIX, VECTOR
 from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model.tensors import Tensor
 
@@ -21,17 +18,40 @@ NO_GRADIENT = (
 TOO_BROAD = "Your test blames this bug for any error at all. Catch `DisposedError` alone."
 
 
+SWALLOWED = "You provoked the crash, but did not report it. Return `False` on a `DisposedError`."
+
+
+class Witness(Engine):
+    """Notes whether a gradient crashed, whatever the answer then made of it."""
+
+    crashed = False
+
+    def gradient(tf, f: Callable, x: Tensor, dy: Tensor | None) -> Tensor:
+        try:
+            return super().gradient(f, x, dy)
+        except DisposedError:
+            tf.crashed = True
+            raise
+
+
 def cases() -> Iterator[Scenario]:
     def run(version: str, backend: str, op: Program, values: list, survives: Any) -> Any:
-        tf, recorded = Engine(version, backend), []
+        tf, recorded = Witness(version, backend), []
 
         def f(h: Tensor) -> Tensor:
             recorded.append(tf.tape is not None)
             return op(tf, h)
 
-        verdict = survives(tf, f, tf.tensor(values))
+        x = tf.tensor(values)
+        verdict = survives(tf, f, x)
         if not any(recorded):
             raise NotYet(NO_GRADIENT)
+        if x.disposed:
+            raise NotYet("Your test disposes `x`, which its caller still needs.")
+        if isinstance(verdict, Tensor):
+            raise NotYet("That is a tensor. Return `True` or `False`.")
+        if tf.crashed and verdict is True:
+            raise NotYet(SWALLOWED)
         return verdict
 
     def other_error(survives: Any) -> bool:
@@ -45,6 +65,8 @@ def cases() -> Iterator[Scenario]:
         ("floor(h)", VECTOR, lambda tf, h: tf.floor(h)),
         ("arg_max(h, 1)", MATRIX, lambda tf, h: tf.arg_max(h, 1)),
         ("square(h)", VECTOR, lambda tf, h: tf.square(h)),
+        ("greater_equal(h, 2)", VECTOR, lambda tf, h: tf.greater_equal(h, 2)),
+        ("sum(h)", MATRIX, lambda tf, h: tf.sum(h)),
     ]
     for version, backend in [("before", "node"), ("after", "node"), ("before", "cpu")]:
         for call, values, op in ops:
@@ -68,7 +90,7 @@ MISTAKES = [
     Mistake(
         survives_on(lambda tf, x: tf.clone(x)),
         "Your test passes the broken `tile`, so somebody is still holding the buffer that `f` was "
-        "given. Who? The timeline in Part 4 will show you.",
+        "given. Who? The timeline of the five programs will show you.",
     ),
     Mistake(
         lambda tf, f, x: bool(tf.grad(lambda x: f(tf.neg(x)))(x)),

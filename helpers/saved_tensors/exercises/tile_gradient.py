@@ -13,9 +13,14 @@ def cases() -> Iterator[Call]:
     rng = np.random.default_rng(5)
     for length, copies in [(2, 3), (1, 4), (4, 1), (3, 5)]:
         yield Call(rng.integers(-90, 90, length * copies) / 4, length)
+    yield Call(rng.normal(size=77), 7)
 
 
 MISTAKES = [
+    Mistake(
+        lambda dy, length: dy.reshape(-1, length).astype(int).sum(axis=0),
+        "Your totals are whole numbers, and a gradient need not be. Start from an array of floats.",
+    ),
     Mistake(
         lambda dy, length: dy[:length],
         "That is the first copy's share alone. Every copy affects the loss, so add them all.",

@@ -55,6 +55,11 @@ class Engine:
         buffers = {x.buffer for x in tf.live}
         return Memory(len(tf.live), len(buffers), sum(buffer.nbytes for buffer in buffers))
 
+    def dispose(tf, tensors: Any) -> None:
+        """Dispose one tensor, or each one in a list."""
+        for x in tensors_in(tensors):
+            x.dispose()
+
     def keep(tf, x: Tensor) -> Tensor:
         """Exempt this handle from every tidy. Only dispose() ends it now."""
         tf.own("x", x).kept = True

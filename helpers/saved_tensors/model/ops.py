@@ -22,7 +22,7 @@ def square(tf: TF, x: Tensor) -> Tensor:
 @op
 def exp(tf: TF, x: Tensor) -> Tensor:
     y = tf.run_kernel(np.exp, x)
-    saved = tf.save(y)
+    saved = tf.save(y)  # the output, which is its own slope
     return tf.with_gradient(y, lambda dy: tf.mul(dy, saved))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
+from helpers.saved_tensors.operators import Operators
 
 TF = Any  # an Engine. It is built from these files, so they cannot import it.
 Shape = tuple[int, ...]
@@ -32,7 +33,7 @@ class Buffer:
             self.values, self.freed = np.empty(0), where
 
 
-class Tensor:
+class Tensor(Operators):
     """A handle: a shape, a dtype and a pointer to a buffer. Shape and dtype outlive disposal."""
 
     def __init__(self, tf: TF, buffer: Buffer, shape: Shape, dtype: str) -> None:

@@ -1,0 +1,226 @@
+"""saved_by and the recordings, against PyTorch itself."""
+
+import copy
+import json
+import sys
+
+import pytest
+
+from helpers.recorded import recording
+from helpers.saved_tensors import figures
+from helpers.saved_tensors.pytorch.chart import MAX_BARS, rows, total
+from helpers.saved_tensors.pytorch.saved import Kept, blocks, kept
+from tools.make_saved_by import record
+
+
+def network(torch):
+    nn = torch.nn
+    torch.manual_seed(0)
+
+    def block(width):
+        return nn.Sequential(
+            nn.Conv2d(width, 4, 3), nn.BatchNorm2d(4), nn.ReLU(inplace=True), nn.Dropout()
+        )
+
+    return nn.Sequential(block(3), block(4), nn.Flatten(), nn.Linear(16, 2)), torch.rand(5, 3, 6, 6)
+
+
+def transformer(torch):
+    layer = torch.nn.TransformerEncoderLayer(8, 2, 16, batch_first=True)
+    return torch.nn.TransformerEncoder(layer, 3), torch.rand(2, 5, 8)
+
+
+def bytes_in_graph(torch, y):
+    """A second derivation: walk the graph, and read each node's saved fields."""
+    storages, seen, waiting = {}, set(), [y.grad_fn]
+    while waiting:
+        node = waiting.pop()
+        if node is not None and node not in seen:
+            seen.add(node)
+            waiting += [parent for parent, _ in node.next_functions]
+            for value in (getattr(node, name) for name in dir(node) if name.startswith("_saved_")):
+                if isinstance(value, torch.Tensor) and value.ndim:
+                    storages[value.untyped_storage().data_ptr()] = value.untyped_storage().nbytes()
+    return sorted(filter(None, storages.values()))
+
+
+@pytest.mark.parametrize("make", [network, transformer])
+def test_the_buffers_are_those_in_the_graph(torch, make):
+    model, x = make(torch)
+    assert sorted(each.bytes for each in kept(model, [x])) == bytes_in_graph(torch, model(x))
+
+
+def test_shared_storage_counts_once_and_weights_stand_apart(torch):
+    nn = torch.nn
+    model = nn.Sequential(nn.Linear(3, 5), nn.LayerNorm(5), nn.ReLU(), nn.Linear(5, 2))
+    found = kept(model, [torch.ones(4, 3)])
+    assert Kept("activation", "relu, linear", (4, 5), "float32", 80) in found
+    assert Kept("weight", "3.weight", (2, 5), "float32", 40) in found
+    totals = [total(found, kind) for kind in ("input", "activation", "weight")]
+    assert totals == [48, 80 + 2 * 16 + 80, 2 * 20 + 40]
+
+
+def test_a_view_holds_its_whole_buffer_and_a_dropped_branch_holds_nothing(torch):
+    def f(x):
+        x.exp()
+        return (x + 1)[:2].sin()
+
+    found = kept(f, [torch.ones(100, dtype=torch.float64, requires_grad=True)])
+    assert found == [Kept("activation", "sin (a view)", (2,), "float64", 800)]
+
+
+def test_repeated_nested_and_sparse_inputs_and_closed_over_weights(torch):
+    w, x = torch.ones(3, 3, requires_grad=True), torch.ones(3, 3, requires_grad=True) + 1
+    found = kept(lambda a, more: (a * more["b"]) @ w, [x, {"b": x}])
+    assert sorted(each.kind for each in found) == ["activation", "input", "weight"]
+    for sparse in (torch.eye(3).to_sparse(), torch.eye(3).to_sparse_csr()):
+        assert total(kept(lambda s=sparse: torch.sparse.mm(s, w), []), "weight") >= 12 + 48
+
+
+@pytest.mark.parametrize("make, count", [(network, 2), (transformer, 3)])
+def test_our_checkpoints_keep_what_real_ones_do(torch, make, count):
+    from torch.utils.checkpoint import checkpoint
+
+    model, x = make(torch)
+    ours, plain = kept(model, [x], checkpoints=True), kept(model, [x])
+    assert len(blocks(model)) == count
+    for block in blocks(model):
+        block.forward = lambda *a, f=block.forward, **k: checkpoint(f, *a, use_reentrant=False, **k)
+    real = kept(model, [x])
+    assert sorted((k.kind, k.bytes) for k in ours) == sorted((k.kind, k.bytes) for k in real)
+    assert 0 < total(real, "activation") < total(plain, "activation")
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda m: m, lambda m: m.forward, lambda m: lambda x: m(x.mul_(2)).sum()]
+)
+def test_the_model_is_left_as_it_was(torch, wrap):
+    model, x = network(torch)
+    model(x).sum().backward()
+    pending = model(x).sum()
+    state, x_before, rng = copy.deepcopy(model.state_dict()), x.clone(), torch.get_rng_state()
+    grads = [p.grad.clone() for p in model.parameters()]
+    figures.saved_by(wrap(model), x)
+    torch.testing.assert_close(model.state_dict(), state, rtol=0, atol=0)
+    torch.testing.assert_close([p.grad for p in model.parameters()], grads, rtol=0, atol=0)
+    assert torch.equal(x, x_before) and torch.equal(torch.get_rng_state(), rng)
+    assert all(m.training and "forward" not in vars(m) for m in model.modules())
+    pending.backward()  # no version has moved
+
+
+def test_state_of_every_kind_is_put_back_after_an_error_too(torch):
+    class Stateful(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.table = torch.nn.Embedding.from_pretrained(torch.ones(2, 4), False, max_norm=1)
+            self.register_buffer("average", torch.zeros(4))
+            self.register_buffer("latest", torch.zeros(1))
+            self.calls, self.seen = 0, []
+
+        def forward(self, words):
+            self.latest = y = self.table(words)
+            self.average.add_(y[0])
+            self.calls += 1
+            self.seen.append(y)
+            self.zero_grad()
+            raise KeyError("mine")
+
+    model = Stateful()
+    model.table.weight.grad = grad = torch.ones(2, 4)
+    state = copy.deepcopy(model.state_dict())
+    with pytest.raises(KeyError, match="mine"):
+        figures.saved_by(model, torch.tensor([1]))
+    torch.testing.assert_close(model.state_dict(), state, rtol=0, atol=0)
+    assert (model.calls, model.seen, model.average.requires_grad) == (0, [], False)
+    assert model.table.weight.grad is grad
+    assert not torch.nn.modules.module._global_forward_pre_hooks
+
+
+def test_statistics_that_a_function_closes_over_are_put_back(torch):
+    mean, variance = torch.zeros(3), torch.ones(3)
+    x = torch.rand(4, 3, requires_grad=True)
+    figures.saved_by(lambda x: torch.nn.functional.batch_norm(x, mean, variance, training=True), x)
+    assert (mean.tolist(), variance.tolist(), x.grad) == ([0] * 3, [1] * 3, None)
+
+
+def test_what_cannot_be_measured_is_said(torch):
+    model, x = torch.nn.Linear(2, 2), torch.ones(1, 2)
+    with pytest.raises(ValueError, match="f must be a PyTorch module or a function"):
+        figures.saved_by(model(x), x)
+    with pytest.raises(ValueError, match="forward pass only"):
+        figures.saved_by(lambda x: model(x).sum().backward(), x)
+    assert model.weight.grad is None
+    with pytest.raises(ValueError, match="weight is lazy"):
+        figures.saved_by(torch.nn.LazyLinear(2), x)
+    with pytest.raises(ValueError, match="must return a model and its inputs"):
+        figures.saved_or_recorded(lambda: model)
+    assert "requires_grad=True" in figures.saved_by(torch.sin, x).caption
+    with torch.no_grad():
+        assert "8 of inputs" in figures.saved_by(model, x).caption
+
+
+def test_a_flat_chain_is_cut_as_in_the_recorded_checkpoints(torch):
+    real = {r["segment_length"]: r for r in recording("saved_tensors")["pytorch"]["checkpoint"]}
+    before, after = (4 * real[k]["activations_alive_after_forward"] for k in (None, 4))
+    chain = torch.nn.Sequential(*(torch.nn.Tanh() for _ in range(16)))
+    caption = figures.saved_by(chain, torch.ones(1, requires_grad=True)).caption
+    assert f"keeps {before} bytes" in caption and f"4 blocks would keep {after} bytes" in caption
+
+
+def test_a_compiled_model_is_measured_uncompiled(torch):
+    model, x = network(torch)
+    found = kept(torch.compile(model, backend="eager"), [x])
+    assert [(k.kind, k.bytes) for k in found] == [(k.kind, k.bytes) for k in kept(model, [x])]
+
+
+def test_a_large_model_is_summarised_with_no_byte_lost():
+    layers = [Kept("weight", f"layers.{i}.w", (2,), "float32", 8) for i in range(30)]
+    assert rows(layers) == {"layers.*.w: 30 × [2] float32": 240}
+    many = [Kept("activation", "relu", (n,), "uint8", n) for n in range(1, 101)]
+    assert len(rows(many)) == MAX_BARS + 1 and sum(rows(many).values()) == 5050
+
+
+def test_with_no_pytorch_the_recording_is_labelled(monkeypatch):
+    def three_blocks():
+        raise AssertionError("It cannot run.")
+
+    monkeypatch.setitem(sys.modules, "torch", None)
+    caption = figures.saved_or_recorded(three_blocks).caption
+    assert caption.startswith("Recorded with PyTorch 2.13.0") and "pip install torch" in caption
+    assert "nothing to measure" in figures.saved_or_recorded(lambda: None).text
+    with pytest.raises(ModuleNotFoundError, match="pip install torch"):
+        figures.saved_by(abs, 1)
+
+
+def test_the_worked_example_is_as_recorded(torch):
+    assert json.loads(json.dumps(record())) == recording("saved_tensors", "saved_by")
+
+
+def test_gelu_needs_two_buffers_where_relu_needs_one(torch):
+    def wide(activation):
+        model = torch.nn.Sequential(torch.nn.Linear(2, 8), activation, torch.nn.Linear(8, 2))
+        return [k.name for k in kept(model, [torch.ones(1, 2)]) if k.kind == "activation"]
+
+    assert (wide(torch.nn.ReLU()), wide(torch.nn.GELU())) == (["relu, linear"], ["gelu", "linear"])
+
+
+@pytest.mark.parametrize("name", figures.TFJS_SAVES)
+def test_the_table_of_what_pytorch_saves(torch, name):
+    x = torch.ones(2, requires_grad=True)
+    more = {"add": [x], "mul": [x], "tile": [(2,)]}.get(name, [])
+    kinds = {k.kind for k in kept(getattr(torch, name), [x, *more])}
+    said = figures.pytorch_saves(name)
+    assert kinds == {"input": {"input"}, "output": {"activation"}}.get(said, set())
+
+
+@pytest.mark.parametrize("case", ["input of square", "input of exp", "output of exp"])
+def test_the_recorded_writes_in_place(torch, case):
+    real = recording("saved_tensors")["pytorch"]["cases"][f"add 1 in place to the {case}"]
+    x = torch.tensor([1.0, 2, 3], requires_grad=True)
+    h = x + 0
+    y = getattr(torch, case.split()[-1])(h)
+    (h if "input" in case else y).add_(1)
+    try:
+        assert torch.autograd.grad(y.sum(), x)[0].tolist() == pytest.approx(real)
+    except RuntimeError as error:
+        assert real.startswith(f"ERROR {str(error).partition(':')[0]}")
