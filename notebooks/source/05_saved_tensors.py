@@ -621,7 +621,7 @@ figures.saved_or_recorded(mine)
 #
 # ### Exercise. The gradient of tile
 #
-# The rule in `tile_twice` suits two copies. Write it for any number. (1 to 4 lines.)
+# The rule in `tile_twice` suits two copies. Write it for any number of them. (1 to 4 lines.)
 
 
 # %%
@@ -717,6 +717,7 @@ def train(step):
     return w, memory
 
 
+# %%
 questions.memory
 
 # %%

@@ -39,7 +39,7 @@ def kept(f: Callable[..., Any], inputs: Sequence[Any], checkpoints: bool = False
     for handle, by in alive:
         for tensor in tensors_in(handle):
             buffers.setdefault(tensor.untyped_storage(), []).append((tensor, by))
-    return [described(trial, buffer, users) for buffer, users in buffers.items() if buffer.nbytes()]
+    return [described(trial, b, users) for b, users in buffers.items() if b.nbytes()]
 
 
 def described(trial: Trial, buffer: Any, users: list[tuple[Any, str]]) -> Kept:
