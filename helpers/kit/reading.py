@@ -1,5 +1,6 @@
 """What can be told from a learner's code itself: blanks left in it, and the line that failed."""
 
+import ast
 import dis
 import inspect
 import itertools
@@ -32,6 +33,8 @@ def is_unfinished(answer: Any) -> bool:
 
 def blanks(answer: Any) -> list[str]:
     """Each line of an answer's code that holds a `...` in place of a value."""
+    if isinstance(answer, dict):
+        return [f"{key!r}: ..." for key, value in answer.items() if value is ...]
     return [
         _located(code.co_filename, line, code.co_name)
         for code in _nested(_code_objects(answer))
@@ -41,12 +44,19 @@ def blanks(answer: Any) -> list[str]:
 
 def is_started(answer: Any, cell: str) -> bool:
     """Whether an answer holds any code of the learner's own, given the cell that it began as."""
+    if isinstance(answer, dict | list | tuple):
+        values = answer.values() if isinstance(answer, dict) else answer
+        return 0 < sum(value is ... for value in values) < _dots_in(cell)
 
     def gist(code: CodeType) -> object:
         return code.co_name, code.co_names, code.co_varnames, code.co_code
 
     given = set(map(gist, _nested([compile(cell, "stub", "exec")])))
     return any(gist(code) not in given and not _bare(code) for code in _code_objects(answer))
+
+
+def _dots_in(cell: str) -> int:
+    return sum(getattr(node, "value", None) is ... for node in ast.walk(ast.parse(cell)))
 
 
 def mentions_print(answer: Any) -> bool:

@@ -6,6 +6,7 @@ import pytest
 from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario, Seen, progress
 from helpers.kit.cases import observe
 from helpers.kit.definitions import definition
+from helpers.kit.reading import blanks, is_started
 
 
 def running_total(values):
@@ -252,3 +253,9 @@ def test_a_pasted_definition_has_no_annotations_and_so_needs_no_imports():
 def test_an_array_reaches_a_case_with_its_own_strides():
     strides = Scenario("", lambda answer: answer.strides)
     assert observe(strides, np.broadcast_to(np.ones(2), (3, 2))).value == (0, 8)
+
+
+def test_a_table_of_blanks_is_started_once_one_is_filled():
+    stub = "needs = {'given': 1, 'a': ..., 'b': ...}"
+    assert not is_started({"given": 1, "a": ..., "b": ...}, stub)
+    assert is_started(half := {"given": 1, "a": 2, "b": ...}, stub) and blanks(half) == ["'b': ..."]
