@@ -326,8 +326,8 @@ ex.b7.check(b7)
 # [Lesson 4](04_decompression.ipynb). **Compression buys flash with RAM.** When a patch stores
 # something in a smaller form, ask:
 #
-# 1. Which step is lossy, and where is its effect measured?
-# 2. Is it smaller once the tables and the metadata are counted?
+# 1. Which step loses something, and where is its effect measured?
+# 2. Is it smaller once the tables and the bookkeeping are counted?
 # 3. Where is it decoded to, how often, and what does that do to the peak?
 # 4. Who else reads those bytes? Does a reader that was never told fail, or answer wrongly?
 # 5. What do those who never use the feature pay for it?
@@ -339,7 +339,8 @@ ex.b7.check(b7)
 # 2. Does it need the values, or would a shape do?
 # 3. Who releases what was saved, and does that happen after an error too?
 # 4. Is it tested on a fresh intermediate, and on the strictest backend?
-# 5. Is the memory level from one training step to the next?
+# 5. Can anything write to it in place before it is used?
+# 6. Is the memory level from one training step to the next?
 
 # %%
 progress(ex)
