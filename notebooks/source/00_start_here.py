@@ -15,7 +15,8 @@
 # | [5. Saved tensors](05_saved_tensors.ipynb) | TensorFlow.js | What backward needs, forward must keep alive. |
 #
 # Each lesson needs only this notebook, which takes about {minutes} minutes. We estimate up to 75
-# minutes for a lesson's **core**, and optional sections follow it.
+# minutes for a lesson's **core**, and optional sections follow it. After the five, the
+# [review lab](06_review_lab.ipynb) gives you patches to judge on your own.
 #
 # ## Does everything work?
 #

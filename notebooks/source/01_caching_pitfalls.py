@@ -84,8 +84,8 @@ print("second call:", trained(x))
 #
 # ### Exercise. Take a snapshot
 #
-# Return a function `op(x, kernel)` that convolves with the settings that `layer` has *now*,
-# whatever happens to the layer later. Leave causal padding aside for the moment. (About 3 lines.)
+# Return a function `op(x, kernel)` that calls `convolution` with the settings that `layer` has
+# *now*, whatever happens to the layer later. Leave causal padding aside. (About 3 lines.)
 
 
 # %%
@@ -418,8 +418,8 @@ figures.rollout()
 #
 # ## Part. Against the real thing
 #
-# We **recorded** nine edits on real builds of Keras. Slide through the versions: this edit goes
-# wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
+# We **recorded** nine edits on real builds, from TensorFlow 2.0 on. Slide through the versions: this
+# edit goes wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
 
 # %% tags=["slide"]
 explorers.recorded()

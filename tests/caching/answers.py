@@ -207,6 +207,42 @@ class WatchesTheKernel(Forgets):
             self.op = None
 
 
+def edits_both(layer, history):
+    twin = fresh(layer)
+    for step in history:
+        if isinstance(step, Edit):
+            for each in (layer, twin):
+                setattr(each, step.setting, step.value)
+        elif outcome(layer, step.length) != outcome(twin, step.length):
+            return False
+    return True
+
+
+def trusts_the_fix(layer, history):
+    for step in history:
+        if isinstance(step, Edit):
+            setattr(layer, step.setting, step.value)
+            continue
+        judge = Conv1DAfter(layer.kernel, **layer.get_config())
+        if outcome(layer, step.length) != outcome(judge, step.length):
+            return False
+    return True
+
+
+class KeyedFreeze(CachingConv1D):
+    key = None
+
+    def call(self, x):
+        if self.key != self.get_config():
+            self.op, self.key = closure(self), self.get_config()
+        return self.op(x, self.kernel)
+
+
+class ForgetsAtOnce(Forgets):
+    def __setattr__(self, name, value):
+        vars(self).update({name: value, "op": None})
+
+
 # Nearly right answers, each with words that its verdict must hold.
 WRONG = {
     "freeze": [
@@ -214,9 +250,15 @@ WRONG = {
         (snapshot_on_the_layer, "kept on the layer"),
         (snapshot_at_first_use, "when the op first runs"),
     ],
-    "sneaky": [([Edit("padding", "same"), Call(8), Edit("strides", 2), Call(8)], "A new stride")],
+    "sneaky": [
+        ([Edit("padding", "same"), Call(8), Edit("strides", 2), Call(8)], "A new stride"),
+        ([Edit("padding", "same"), Call(8), Edit("dilation_rate", 2)], "End the history"),
+        ([Edit("padding", "same")], "End the history"),
+    ],
     "agrees": [
         (returns_inside_the_loop, "inside the loop"),
+        (edits_both, "the same history"),
+        (trusts_the_fix, "own class"),
         (empties_the_history, "changes `history`"),
         (detector(lambda a, b: any(p != q for p, q in zip(a, b))), "the shorter outcome"),
         (detector(lambda a, b: a != b, length=8), "`step.length`"),
@@ -228,7 +270,9 @@ WRONG = {
         (StoresThePadding, "stores `mode`"),
         (OverridesTheStoredOp, "still relies"),
     ],
-    "invalidate": [(WatchesTheKernel, "leave `kernel` out")],
+    "invalidate": [(WatchesTheKernel, "leave `kernel` out"), (ForgetsAtOnce, "away at once")],
+    "full_key": [(KeyedFreeze, "cannot do causal")],
+    "review": [([9, 1], "only position 0"), ([4, 1], "happen to be right")],
     "bridge": [(OldNameForgetsCausal, "fails on causal padding")],
 }
 
@@ -237,6 +281,7 @@ RIGHT = {
     "sneaky": [
         [Edit("strides", 3), Call(8), Edit("strides", 4), Call(8)],
         [Edit("padding", "same"), Call(5), Edit("padding", "causal"), Call(9)],
+        [Edit("padding", "same"), Call(8), Edit("dilation_rate", 2), Call(8), Edit("strides", 2)],
         (
             Edit("dilation_rate", 3),
             Edit("padding", "same"),

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from helpers.arrays import Array
 from helpers.caching import (
     Call,
     Conv1D,
+    Conv1DAfter,
     Edit,
     conv1d,
     fresh,
@@ -16,6 +18,13 @@ from helpers.caching import (
 from helpers.caching.exercises.shared import CAUSAL, DILATE, SAME, STRIDE
 from helpers.caching.model.histories import DIGITS, History, calls, ramp
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+
+
+class Doubled(Conv1DAfter):
+    """Never stale, and unlike every version of the layer: only its own class can judge it."""
+
+    def call(self, x: Array) -> Array:
+        return super().call(2 * x)
 
 
 def cases() -> Iterator[Scenario]:
@@ -57,14 +66,20 @@ def cases() -> Iterator[Scenario]:
         label = f"layer = conv1d({version!r}, {DIGITS}{dilated}){note}\nhistory = {history}"
         yield Scenario(label, partial(run, version=version, rate=rate, history=history))
 
-    def with_a_past(agrees: Any) -> Any:
+    def with_a_past(agrees: Any, history: History) -> Any:
         layer = conv1d("before", DIGITS)
         layer(ramp(5))
         layer.strides = 2
-        return agrees(layer, [Call(5)])
+        return agrees(layer, list(history))
 
     label = f"layer = conv1d('before', {DIGITS}), already called and then given stride 2"
-    yield Scenario(f"{label}\nhistory = {[Call(5)]}", with_a_past)
+    later: list[History] = [[Call(5)], [SAME, Call(5)]]
+    for history in later:
+        yield Scenario(f"{label}\nhistory = {history}", partial(with_a_past, history=history))
+    yield Scenario(
+        f"layer = a subclass that doubles its outputs and stores nothing\nhistory = {[Call(5)]}",
+        lambda agrees: agrees(Doubled(DIGITS), [Call(5)]),
+    )
 
 
 def agreements(layer: Conv1D, history: History) -> list[bool]:
@@ -99,6 +114,19 @@ def renews_the_twin_at_edits(layer: Conv1D, history: History) -> bool:
 def makes_the_fresh_layer_once(layer: Conv1D, history: History) -> bool:
     twin = fresh(layer)
     return all(outcome(layer, n) == outcome(twin, n) for n in calls(layer, history))
+
+
+def edits_one_twin(layer: Conv1D, history: History) -> bool:
+    twin = fresh(layer)
+    both = zip(calls(layer, history), calls(twin, history))
+    return all(outcome(layer, n) == outcome(twin, n) for n, _ in both)
+
+
+def asks_the_fixed_version(layer: Conv1D, history: History) -> bool:
+    return all(
+        outcome(layer, n) == outcome(Conv1DAfter(layer.kernel, **layer.get_config()), n)
+        for n in calls(layer, history)
+    )
 
 
 def by_call(index: int, otherwise: Any) -> Callable[[Conv1D, History], bool]:
@@ -158,6 +186,16 @@ MISTAKES = [
         "`setattr(layer, step.setting, step.value)`.",
     ),
     Mistake(
+        edits_one_twin,
+        "Your second layer goes through the same history, so it goes stale in the same way. Make "
+        "a new `fresh(layer)` for each call.",
+    ),
+    Mistake(
+        asks_the_fixed_version,
+        "You compare with what a correct convolution gives, which suits only one kind of layer. "
+        "`fresh(layer)` is of the layer's own class, so it can judge any.",
+    ),
+    Mistake(
         makes_the_fresh_layer_once,
         "Your fresh layer is made once, at the start, so it misses the edits. Make a new one "
         "for each call.",
@@ -181,8 +219,8 @@ agrees = Exercise(
     cases=cases,
     mistakes=MISTAKES,
     hints=[
-        "Loop over the steps. `isinstance(step, Edit)` tells the two kinds apart, and "
-        "`setattr(layer, name, value)` assigns to an attribute by its name.",
+        "Loop over the steps. At an edit, run `setattr(layer, step.setting, step.value)`. There "
+        "is nothing to compare until a call.",
         "At a call, compare `outcome(layer, step.length)` with the same for `fresh(layer)`. "
         "One disagreement settles the matter.",
     ],

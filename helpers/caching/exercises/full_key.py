@@ -7,6 +7,7 @@ from helpers.arrays import Array
 from helpers.caching import CachingConv1D, Conv1D, solutions
 from helpers.caching.exercises.shared import cache_cases, without
 from helpers.caching.model.layer import SETTINGS
+from helpers.caching.model.ops import Op
 from helpers.kit import Exercise, Mistake
 
 
@@ -45,7 +46,13 @@ class PadsTwice(solutions.KeyedConv1D):
         return super().call(self.pad_causal(x) if self.padding == "causal" else x)
 
 
+class UsesFreeze(solutions.KeyedConv1D):
+    def make_op(self) -> Op:
+        return solutions.freeze(self)
+
+
 MISTAKES = [
+    Mistake(UsesFreeze, "Your op cannot do causal padding. The one from `self.make_op()` can."),
     Mistake(PadsTwice, "The causal zeros are added twice. The op from `make_op` adds them itself."),
     Mistake(
         keyed_on(lambda layer, x: set(layer.get_config().values())),

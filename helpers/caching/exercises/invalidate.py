@@ -23,7 +23,18 @@ def watches_all_but(setting: str) -> type:
     return forgets_when(lambda name: name in without(setting))
 
 
+class AlwaysForgets(solutions.WatchfulConv1D):
+    def __setattr__(self, name: str, value: Any) -> None:
+        CachingConv1D.__setattr__(self, name, value)
+        CachingConv1D.__setattr__(self, "op", None)
+
+
 MISTAKES = [
+    Mistake(
+        AlwaysForgets,
+        "Storing a new op throws it away at once. Your test of `name` is missing, lets `'op'` "
+        "through, or is always true (as `name == 'a' or 'b'` is). Try `name in (...)`.",
+    ),
     Mistake(
         forgets_when(lambda name: True),
         "`self.op = None` is an assignment too, so `__setattr__` calls itself for ever. Your test "

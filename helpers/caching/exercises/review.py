@@ -10,6 +10,14 @@ from helpers.caching.review import CachedPositions, Positions
 from helpers.kit import Exercise, Mistake, Scenario, Seen
 from helpers.kit.cases import whole_numbers
 
+FINDINGS = [  # from the furthest from the bug to the nearest
+    "no cache hit",
+    "a hit on the same length",
+    "a harmless hit",
+    "a hit on position 0 alone",
+    "a wrong answer",
+]
+
 
 def cases() -> Iterator[Scenario]:
     def run(prompts: Any) -> Seen:
@@ -17,10 +25,14 @@ def cases() -> Iterator[Scenario]:
         for n in whole_numbers("prompts", prompts, 1, 10_000):
             held = len(patched.table)
             got, want = patched(n), Positions()(n)
-            seen.add(3 if not np.allclose(got, want) else 2 if n < held else 1 if n == held else 0)
+            if not np.allclose(got, want):
+                seen.add("a wrong answer")
+            elif n < held:
+                seen.add("a hit on position 0 alone" if held > patched.limit else "a harmless hit")
+            else:
+                seen.add("a hit on the same length" if n == held else "no cache hit")
             story.append(f"length {n}: {got[:8].round(2).tolist()}{' ...' if n > 8 else ''}")
-        findings = ["no cache hit", "a hit on the same length", "a harmless hit", "a wrong answer"]
-        return Seen(findings[max(seen)], "\n".join(story))
+        return Seen(max(seen, key=FINDINGS.index), "\n".join(story))
 
     yield Scenario("", run)
 
@@ -40,6 +52,11 @@ MISTAKES = [
         [4, 2],
         "The table is reused for a shorter prompt, but the rows you ask for happen to be right. "
         "When do the values in the table depend on the length?",
+    ),
+    Mistake(
+        [8, 1],
+        "Nearly: the table is stale, but a prompt of one token reads only position 0, which is 0 "
+        "however much the table is squeezed.",
     ),
 ]
 

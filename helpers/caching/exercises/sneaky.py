@@ -14,13 +14,20 @@ def cases() -> Iterator[Scenario]:
             isinstance(s, Edit | Call) for s in history
         ):
             raise NotYet("`sneaky` should be a list of `Edit(...)` and `Call(...)` steps.")
-        if not history or not isinstance(history[-1], Call):
-            raise NotYet("End the history with a `Call`: an edit alone gives no output.")
+        history = list(history)
+        trailing = []
+        while history and isinstance(history[-1], Edit):
+            trailing.append(history.pop())
+        unfinished = NotYet("End the history with a `Call`: an edit alone gives no output.")
+        if not history:
+            raise unfinished
         layer = conv1d("before", DIGITS)
-        got = [outcome(layer, n) for n in calls(layer, list(history))][-1]
+        got = [outcome(layer, n) for n in calls(layer, history)][-1]
         want = outcome(fresh(layer), history[-1].length)
+        if trailing and got == want:
+            raise unfinished
         frozen = conv1d("before", DIGITS)
-        next(calls(frozen, list(history)))  # the settings at the first call
+        next(calls(frozen, history))  # the settings at the first call
         kinds = [type(step) for step in history]
         if got != want and (isinstance(got, str) or isinstance(want, str)):
             seen = "an error from one layer"
