@@ -10,6 +10,7 @@ from helpers.digits import load_digits
 from helpers.recorded import data_file
 
 DIGITS_FILE = data_file("decompression", "digits.tflite")
+RESNET_FILE = data_file("decompression", "residual_float_io.tflite")  # for the survey
 FLASH = 24 * 1024  # bytes for the model's file
 RAM = 10 * 1024  # bytes for the arena's head
 ACCURACY = 0.97

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import re
-from dataclasses import replace
 from types import ModuleType
 
 import numpy as np
@@ -12,13 +11,12 @@ from helpers.decompression import drawings, encode
 from helpers.decompression.device import CLASSIFIER, IMAGES, LABELS, shrunk
 from helpers.decompression.model import after, before, lut
 from helpers.decompression.model.arena import align_up
-from helpers.decompression.runtime import codec
 from helpers.decompression.runtime.kernels import BEFORE
-from helpers.decompression.runtime.network import Model, stored_size
-from helpers.decompression.tflite_file.graph import LookupTable, Tensor
+from helpers.decompression.runtime.network import Model
+from helpers.decompression.survey import survey as survey
 from helpers.kit import Figure, diff, draw, table
 from helpers.kit.draw.shapes import SMALL, line, rect, text
-from helpers.kit.markup import Shown, paragraph, rich
+from helpers.kit.markup import Shown
 from helpers.recorded import recording
 
 # The keyword model's persistent buffers in upstream's memory_arena_threshold_test.cc, in bytes.
@@ -255,31 +253,3 @@ def recorded() -> Shown:
         "kCompressionData: ours / real",
     ]
     return table(header, rows)
-
-
-def survey(model: Model) -> Shown:
-    """The flash and the head if one layer at a time were compressed, at each width."""
-    plan, rows = model.plan(), []
-    for name, w in model.filters.items():
-        if w.channel_axis in (None, 0, len(w.shape) - 1):
-            trials = [_sized_for(w, width) for width in range(1, 8)]
-            changes = [f"{stored_size(trial) - stored_size(w):+,}" for trial in trials]
-            head = model.with_tensors({w: trials[0]}).plan().head
-            rows.append((name, f"{stored_size(w):,}", f"{head:,}", *changes))
-    header = [
-        "Layer",
-        "Filter bytes",
-        "Head",
-        "Flash at 1 bit",
-        *(f"{n} bits" for n in range(2, 8)),
-    ]
-    summary = f"As it is: {model.flash:,} bytes of flash and a head of {plan.head:,}."
-    summary = " ".join([summary, *plan.notes, *["It has no filter to compress."] * (not rows)])
-    found = table(header, rows)
-    return Shown(f"{summary}\n{found.text}", paragraph(rich(summary)) + found.markup)
-
-
-def _sized_for(w: Tensor, width: int) -> Tensor:
-    """A stand-in with the sizes of the compressed filter, which do not depend on its values."""
-    entries = codec.count_channels(w.shape, w.channel_axis) * 2**width
-    return replace(w, lut=LookupTable(np.zeros(entries, w.type), width))

@@ -27,7 +27,7 @@ read_by_hand = Question(
 )
 
 wrong_axis = Question(
-    "Suppose that the stub's loop always took the channel from axis 0. What would it do with the "
+    "Suppose that a decoder always takes the channel from axis 0. What does it do with the "
     "depthwise filter, of shape (1, 4, 4, 32)?",
     {
         "It gives wrong weights, and no error": "Axis 0 has length 1, so all 32 channels use the "

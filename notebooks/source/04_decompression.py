@@ -388,14 +388,59 @@ progress(ex)
 # %% [markdown]
 # ## Optional: your own model
 #
-# Put the path of any `.tflite` file here. Each row shows what compressing that layer alone would
-# do: the head that the model would need, and the change in the filter's flash at each width, tables
-# included and metadata aside. Flash adds up over layers, and the head does not. Accuracy is for you
-# to measure, with `run` on your own data.
+# The survey reads any `.tflite` file. Our example is a small ResNet, with `ADD` and
+# `AVERAGE_POOL_2D`. Each row shows what compressing that layer alone would do: the head that the
+# model would need, and the change in the filter's flash at each width, tables included. Flash adds
+# up over layers, and the head does not.
 
 # %%
-path = DIGITS_FILE  # such as "my_model.tflite"
-figures.survey(load_model(path))
+from helpers.decompression.device import IMAGES, LABELS, RESNET_FILE
+
+path = RESNET_FILE  # your file here, such as "my_model.tflite"
+mine = load_model(path)
+figures.survey(mine)
+
+# %% [markdown]
+# The head is that of TFLite Micro's portable kernels. If it cannot be known, or TFLite Micro cannot
+# run the model, the survey says why. A processor's optimised kernels may ask for more.
+#
+# Accuracy is for you to measure. Choose widths from the table, compress, and `run` both versions
+# on a stack of your own inputs. An int8 model takes int8 inputs.
+
+# %%
+chosen, examples, labels = {"conv4": 4, "conv5": 3}, IMAGES, LABELS  # yours here
+
+lossy = mine.cluster(chosen)
+for name, version in {"before": mine, "after": lossy.compress(chosen)}.items():
+    right = np.mean(version.run(examples).argmax(axis=-1) == labels)
+    print(f"{name:6}  flash {version.flash:,}  head {version.plan().head:,}  accuracy {right:.1%}")
+
+# %% [markdown]
+# `run` knows the five operators, `ADD`, both poolings, reshape, softmax and the two conversions, in
+# int8 and float32. That covers `person_detect` and the layers of the MLPerf Tiny networks.
+#
+# To make a real file, `pip install tflite-micro` and use its own tool. It does not cluster, so we
+# first write the clustered weights over the old ones, in a copy of the file's bytes.
+#
+# ```python
+# from pathlib import Path
+#
+# from tflite_micro import compression
+#
+# raw, spec = Path(path).read_bytes(), compression.SpecBuilder()
+# for layer, width in chosen.items():
+#     raw = raw.replace(mine.weights(layer).tobytes(), lossy.weights(layer).tobytes())
+#     w = mine.filters[layer]
+#     axis = w.channel_axis
+#     mode = compression.spec.PerTensor() if axis is None else compression.spec.PerChannel(axis)
+#     spec.add_tensor(subgraph=0, tensor=mine.graph.tensors.index(w)).with_lut(width, mode)
+# with open("compressed.tflite", "xb") as file:
+#     file.write(compression.compress(raw, spec.build()))
+# ```
+#
+# Today's tool writes `DECODE` operators, which a C++ application registers with `AddDecode`. That
+# is not the pull request's format. We recorded a file about 1,100 bytes larger than the one above,
+# with the same head and outputs. The survey can plan such a file, but `run` cannot run it.
 
 # %% [markdown]
 # ## Optional: how few values, and when they pay

@@ -53,10 +53,18 @@ def one_operator(case):
     return Model(graph, flash=0), [x for _, x in fed]
 
 
-def assert_same(actual, expected, dtype, within=0):
+def assert_same(actual, expected, dtype):
     expected = np.array(expected, dtype)
     assert actual.dtype == expected.dtype
     if expected.dtype.kind == "f":
         np.testing.assert_allclose(actual.ravel(), expected.ravel(), rtol=1e-5, atol=1e-5)
     else:
-        assert np.abs(actual.ravel().astype(np.int64) - expected.ravel()).max() <= within
+        np.testing.assert_array_equal(actual.ravel(), expected.ravel())
+
+
+def inputs_for(model):
+    """Four seeded inputs, from loud to quiet."""
+    (x,) = model.graph.inputs
+    loudness = np.array([1, 2, 4, 16]).reshape(4, *[1] * (len(x.shape) - 1))
+    drawn = np.random.RandomState(1).randint(-128, 128, (4, *x.shape[1:])) // loudness
+    return (drawn / 32 if x.type == "float32" else drawn).astype(x.type)

@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 import pytest
 
-from helpers.decompression import encode, figures, load_model, solutions
+from helpers.decompression import encode, figures, solutions
 from helpers.decompression.device import CLASSIFIER, DIGITS_FILE, FLASH, RAM, accuracy, cost, shrunk
 from helpers.decompression.model.tail import Tail
 from helpers.decompression.review import Column, CompactColumn
-from tests.decompression.cases import HERE, cases_in
+from tests.decompression.cases import cases_in
 
 
 def test_the_device_and_the_largest_layer():
@@ -87,14 +87,11 @@ def test_the_examples_in_the_stubs():
     assert (solutions.growth(16, 20, 1), solutions.growth(4, 12, 1)) == (16, 0)
 
 
-@pytest.mark.parametrize("name", ["transposed_int8", "dilated_float", "foreign_int8"])
-def test_the_survey_agrees_with_really_compressing(name):
-    model = load_model(HERE / "models" / f"{name}.tflite")
-    summary, _, *rows = figures.survey(model).text.splitlines()
-    assert ("unknown" in summary) == (name != "dilated_float")
-    for row, (layer, w) in zip(rows, model.filters.items(), strict=True):
-        real = model.cluster({layer: 2}).compress({layer: 2})
-        data, table = real.filters[layer].data, real.filters[layer].lut.values
-        cells = row.split(" | ")
-        assert cells[:3] == [layer, f"{w.nbytes:,}", f"{real.plan().head:,}"]
-        assert cells[4] == f"{len(data) + table.nbytes - w.nbytes:+,}"
+def test_the_first_catch_and_the_books_of_the_tail():
+    assert shrunk({"dense1": 7}).flash > CLASSIFIER.flash
+    plan = shrunk({"dense1": 3}).plan()
+    assert plan.recorded["kCompressionData"].used == 8 * len(CLASSIFIER.graph.tensors) + 32
+
+
+def test_the_picture_of_the_real_diff_adds_up_to_the_pull_request():
+    assert "adds 3,649 lines to 37 files" in figures.real_diff().caption

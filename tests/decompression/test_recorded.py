@@ -74,13 +74,12 @@ def test_converted_model(case):
         case["head"],
         case["kCompressionData"],
     )
+    assert not plan.notes and not plan.refusals
     if case["file"].startswith("foreign"):
-        assert "scratch of their own is unknown for: AVERAGE_POOL_2D, LOGISTIC" in repr(plan)
-        with pytest.raises(ValueError, match="no kernel for AVERAGE_POOL_2D, LOGISTIC"):
+        with pytest.raises(ValueError, match="no kernel for LOGISTIC"):
             model.run(case["inputs"])
         return
-    softmax = any(node.op == "SOFTMAX" for node in model.graph.nodes)
     together = model.run(case["inputs"])
     assert together.shape == np.shape(case["outputs"])
-    assert_same(together, case["outputs"], model.graph.outputs[0].type, within=softmax)
-    assert_same(model.run(case["inputs"][1]), case["outputs"][1], together.dtype, within=softmax)
+    assert_same(together, case["outputs"], model.graph.outputs[0].type)
+    assert_same(model.run(case["inputs"][1]), case["outputs"][1], together.dtype)

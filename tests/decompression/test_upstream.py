@@ -10,7 +10,15 @@ import pytest
 from helpers.decompression import load_model
 from helpers.decompression.model.arena import Buffer, greedy_plan
 from helpers.decompression.runtime.network import Model, values_of
-from tests.decompression.cases import HERE, assert_same, cases_in, decoded, one_operator, values
+from tests.decompression.cases import (
+    HERE,
+    assert_same,
+    cases_in,
+    decoded,
+    inputs_for,
+    one_operator,
+    values,
+)
 
 UPSTREAM = HERE.parents[2] / "shared" / "lessons" / "04_decompression" / "upstream"
 if not UPSTREAM.is_dir():
@@ -40,8 +48,7 @@ def test_outputs(name):
     model, expected = load_model(UPSTREAM / "models" / name), MODELS[name]
     inputs = EXPECTED["inputs"][expected["input_set"]]
     x = np.array(inputs["rows"], inputs["dtype"]).reshape(-1, *model.graph.inputs[0].shape)
-    softmax = model.graph.nodes[-1].op == "SOFTMAX"
-    assert_same(model.run(x), expected["outputs"], model.graph.outputs[0].type, within=softmax)
+    assert_same(model.run(x), expected["outputs"], model.graph.outputs[0].type)
     if "last_fully_connected_outputs" in expected:
         last = [node for node in model.graph.nodes if node.op == "FULLY_CONNECTED"][-1]
         shorter = Model(replace(model.graph, outputs=last.outputs), model.flash)
@@ -61,10 +68,23 @@ def test_arena(name):
         assert plan.recorded["kCompressionData"] == tuple(recorded.values())
         assert plan.known_tail < expected["tail"]
         if name == "keyword_scrambled.tflite":
-            assert plan.notes == ["Any scratch of their own is unknown for: SVDF."]
+            assert "We do not model SVDF" in repr(plan)
             assert [b[:3] for b in plan.buffers] == [b[:3] for b in buffers[: len(plan.buffers)]]
         else:
             assert (plan.head, plan.buffers) == (expected["head"], buffers)
+            assert not plan.notes
+        assert not plan.refusals
+
+
+def test_an_int16_transposed_convolution():
+    plan = load_model(UPSTREAM / "models" / "seanet_transpose_conv0.tflite").plan()
+    assert (plan.head, plan.notes, plan.refusals) == (23_696, [], [])  # recorded
+
+
+def test_person_detect():
+    """The outputs are tflite-micro 0.dev20261023182759's, on our own inputs."""
+    model = load_model(UPSTREAM / "models" / "person_detect.tflite")
+    assert model.run(inputs_for(model)).tolist() == [[106, -106], [65, -65], [34, -34], [-2, 2]]
 
 
 @pytest.mark.parametrize("name", [name for name in MODELS if "compressed_tensors" in MODELS[name]])

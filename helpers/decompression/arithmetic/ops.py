@@ -10,12 +10,15 @@ from helpers.arrays import Array, require_room
 from helpers.conv import conv, conv_transpose
 from helpers.conv.forward import windows
 from helpers.conv.geometry import geometry, same_padding
+from helpers.decompression.arithmetic import fixed_point
 from helpers.decompression.arithmetic.quantized import (
     ACTIVATIONS,
     dequantize,
+    multiply_by_quantized_multiplier,
     quantization,
     quantize as nearest_stored,
     requantize,
+    round_away,
     scale_and_zero,
 )
 from helpers.decompression.tflite_file.graph import Node, Tensor
@@ -80,18 +83,59 @@ def reshape(node: Node, x: Array) -> Array:
     return x
 
 
+def add(node: Node, a: Array, b: Array) -> Array:
+    """With broadcasting. In int8, both sides go to a common scale, with 20 bits to spare."""
+    output, tensors = node.outputs[0], [_tensor(node, 0), _tensor(node, 1)]
+    for tensor in tensors:
+        one_of("Each input's type", tensor.type, [output.type])
+    rank = len(output.shape)
+    sides = [
+        x.reshape(-1, *(1,) * (rank - len(t.shape)), *t.shape) for x, t in zip((a, b), tensors)
+    ]
+    require_room("The sum", np.broadcast_shapes(*(x.shape for x in sides)), np.int64)
+    if one_of("The output's type", output.type, ["float32", "int8"]) == "float32":
+        return (sides[0] + sides[1]).clip(*ACTIVATIONS[_activation(node)])
+    scales, zeros = zip(*map(scale_and_zero, tensors))
+    common = 2 * float(max(scales))
+    left, right = (
+        multiply_by_quantized_multiplier(
+            (x.astype(np.int64) - zero) << 20, np.array([float(scale) / common])
+        )
+        for x, scale, zero in zip(sides, scales, zeros)
+    )
+    multiplier = np.array([common / (2**20 * float(scale_and_zero(output)[0]))])
+    return requantize(left + right, multiplier, output, _activation(node))
+
+
 def max_pool_2d(node: Node, x: Array) -> Array:
+    lowest = -np.inf if x.dtype.kind == "f" else -128
+    return _pooled(node, _pool_windows(node, x, lowest).max(axis=(2, 3)))
+
+
+def average_pool_2d(node: Node, x: Array) -> Array:
+    """Padding is left out of each average. In int8, halves go away from zero."""
+    sums = _pool_windows(node, x, 0).sum(axis=(2, 3), dtype=np.float64)
+    means = sums / _pool_windows(node, np.ones_like(x[:1, ..., :1]), 0)[:1].sum(axis=(2, 3))
+    return _pooled(node, means if x.dtype.kind == "f" else round_away(means))
+
+
+def _pool_windows(node: Node, x: Array, padding: float) -> Array:
     one_of("The input's type", x.dtype.name, ["float32", "int8"])
+    one_of("The output's type", node.outputs[0].type, [x.dtype.name])
     x, options = _channels_first(x), node.options
     g = geometry(x.shape[2:], options["filter"], options["stride"], options["padding"].lower())
     require_room("The windows", (*x.shape[:2], *g.kernel, *g.output), np.float64)
     require_room("The padded input", (*x.shape[:2], *g.padded), x.dtype)
-    padded = np.full((*x.shape[:2], *g.padded), -np.inf if x.dtype.kind == "f" else -128, x.dtype)
+    padded = np.full((*x.shape[:2], *g.padded), padding, x.dtype)
     padded[g.interior] = x
+    return windows(padded, g)
+
+
+def _pooled(node: Node, y: Array) -> Array:
     limits = np.array(ACTIVATIONS[_activation(node)])
-    if x.dtype == np.int8:
+    if node.outputs[0].type == "int8":
         limits = nearest_stored(limits, node.outputs[0])
-    return windows(padded, g).max(axis=(2, 3)).transpose(0, 2, 3, 1).clip(*limits)
+    return y.transpose(0, 2, 3, 1).clip(*limits)
 
 
 def quantize(node: Node, x: Array) -> Array:
@@ -112,12 +156,14 @@ def to_float(node: Node, x: Array) -> Array:
 
 
 def softmax(node: Node, x: Array) -> Array:
-    """In floats. The real int8 kernel works in fixed point, and may differ from this by 1."""
-    one_of("The input's type", x.dtype.name, ["float32", "int8"])
-    logits = to_float(node, x).astype(np.float64) * node.options["beta"]
+    output, beta = node.outputs[0], node.options["beta"]
+    if one_of("The input's type", x.dtype.name, ["float32", "int8"]) == "int8":
+        limits = np.iinfo(one_of("The output's type", output.type, ["int8", "int16"]))
+        scale = float(scale_and_zero(_tensor(node, 0))[0]) * beta
+        return (fixed_point.softmax(x, scale, limits.bits) + limits.min).clip(max=limits.max)
+    logits = x.astype(np.float64) * beta
     shares = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    shares /= shares.sum(axis=-1, keepdims=True)
-    return shares if x.dtype.kind == "f" else nearest_stored(shares, node.outputs[0])
+    return shares / shares.sum(axis=-1, keepdims=True)
 
 
 def _operands(node: Node, index: int, x: Array, w: Array, rank: int = 4) -> tuple[Array, Array]:

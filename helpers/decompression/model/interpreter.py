@@ -24,15 +24,16 @@ class Interpreter:
         self.graph, self.context = graph, context
         self.kernels = {node: kernels[node.op]() for node in graph.nodes if node.op in kernels}
 
-    def prepare(self) -> None:
-        """Let each kernel ask for its scratch."""
-        for step, node in enumerate(self.graph.nodes, 1):
-            if node in self.kernels:
-                self.context.begin(step)
-                self.kernels[node].prepare(self.context, node)
+    def prepare(self, step: int, node: Node) -> None:
+        """Let an operator's kernel ask for its scratch."""
+        self.context.begin(step)
+        if node in self.kernels:
+            self.kernels[node].prepare(self.context, node)
 
-    def plan_head(self, place: Place) -> list[Buffer]:
-        """Give an offset to each activation and each piece of scratch."""
+    def allocate_tensors(self, place: Place) -> list[Buffer]:
+        """Prepare every kernel, then give each activation and piece of scratch an offset."""
+        for step, node in enumerate(self.graph.nodes, 1):
+            self.prepare(step, node)
         spans, fixed = lifetimes(self.graph), self.graph.offsets
         tensors = [Buffer(align_up(t.nbytes), *spans[t], fixed.get(t, UNPLACED)) for t in spans]
         buffers = greedy_plan(tensors + self.context.scratch, place)
@@ -64,5 +65,5 @@ def lifetimes(graph: Graph) -> dict[Tensor, tuple[int, int]]:
             first.setdefault(tensor, step)
         last |= {tensor: step for tensor in (*node.inputs, *node.outputs) if tensor}
     last |= dict.fromkeys(graph.outputs, len(graph.nodes))
-    planned = [t for t in graph.tensors if t.data is None and not t.is_variable and t.size]
+    planned = [tensor for tensor in graph.tensors if tensor.in_head]
     return {tensor: (first.get(tensor, -1), last.get(tensor, -1)) for tensor in planned}

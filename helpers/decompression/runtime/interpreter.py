@@ -12,7 +12,7 @@ from helpers.decompression.model.arena import Buffer, Place, first_gap
 from helpers.decompression.model.context import Decode
 from helpers.decompression.model.interpreter import Interpreter, Kernels
 from helpers.decompression.model.tail import RecordedAllocation, known_tail
-from helpers.decompression.runtime import codec
+from helpers.decompression.runtime import codec, real_kernels
 from helpers.decompression.runtime.context import MicroContext
 from helpers.decompression.runtime.kernels import AFTER
 from helpers.decompression.tflite_file.graph import Graph, Node, Tensor
@@ -29,7 +29,8 @@ class Plan(NamedTuple):
     labels: list[str]
     known_tail: int  # a lower bound: the runtime's structs and the kernels' own data are not in it
     recorded: dict[str, RecordedAllocation]
-    notes: list[str]  # why the real head may be larger
+    notes: list[str]  # why the real head cannot be worked out
+    refusals: Sequence[str] = ()  # why TFLite Micro cannot run the model at all
 
     @property
     def head(self) -> int:
@@ -38,7 +39,11 @@ class Plan(NamedTuple):
 
     def __repr__(self) -> str:
         summary = f"Plan: a head of {self.head:,} bytes for {len(self.buffers)} buffers."
-        return " ".join([summary, *self.notes])
+        if self.refusals:
+            return " ".join(["Plan: none, for TFLite Micro cannot run this model.", *self.refusals])
+        if self.notes:
+            return " ".join([summary, "The real head cannot be known.", *self.notes])
+        return summary
 
 
 class MicroInterpreter(Interpreter):
@@ -60,8 +65,6 @@ class MicroInterpreter(Interpreter):
         sizes = np.array(decompression_memory, object).ravel()
         lent = [whole("decompression_memory", size, 0) for size in sizes]
         super().__init__(graph, kernels, MicroContext(decode, lent))
-        with self._naming_the_step():
-            self.prepare()
         self.plan = self._plan(place)
         needed = self.plan.head + self.plan.known_tail
         if arena_size is not None and needed > whole("arena_size", arena_size):
@@ -69,6 +72,13 @@ class MicroInterpreter(Interpreter):
                 f"arena_size={arena_size:,} is too small: the head takes {self.plan.head:,} bytes "
                 f"and the tail at least {self.plan.known_tail:,}."
             )
+
+    def prepare(self, step: int, node: Node) -> None:
+        self.context.begin(step)
+        with self._naming_the_step():
+            for size in real_kernels.own_scratch(node):
+                self.context.request_scratch_buffer(size)
+            super().prepare(step, node)
 
     def invoke(self, *inputs: Array) -> list[Array]:
         """A stack of each output, given a stack of each input."""
@@ -102,16 +112,12 @@ class MicroInterpreter(Interpreter):
             raise
 
     def _plan(self, place: Place) -> Plan:
-        graph, context, buffers = self.graph, self.context, self.plan_head(place)
+        graph, context, buffers = self.graph, self.context, self.allocate_tensors(place)
         labels = ["tensor"] * len(context.offsets) + ["scratch"] * len(context.scratch)
         tail = known_tail(graph, len(context.scratch))
         recorded = {"kCompressionData": RecordedAllocation(), **tail.recorded}
-        notes = []
-        if unknown := sorted({node.op for node in graph.nodes if node not in self.kernels}):
-            notes.append(f"Any scratch of their own is unknown for: {', '.join(unknown)}.")
-        if graph.other_subgraphs:
-            notes.append(f"The memory of {graph.other_subgraphs} more subgraph(s) is unknown.")
-        return Plan(buffers, labels, tail.used, recorded, notes)
+        notes, refusals = real_kernels.doubts(graph), real_kernels.refusals(graph)
+        return Plan(buffers, labels, tail.used, recorded, notes, refusals)
 
     def nodes_to_run(self) -> set[Node]:
         """Those that the outputs depend on, which leaves out any that only work out a shape."""
@@ -141,5 +147,7 @@ class MicroInterpreter(Interpreter):
 
 
 def _weights(node: Node) -> list[Tensor]:
-    places = {"CONCATENATION": (), "RESHAPE": (), "TRANSPOSE_CONV": (1, 3)}.get(node.op, (1, 2))
+    places = {"ADD": (), "CONCATENATION": (), "RESHAPE": (), "TRANSPOSE_CONV": (1, 3)}.get(
+        node.op, (1, 2)
+    )
     return [tensor for i in places if (tensor := node.input(i))]

@@ -25,6 +25,14 @@ class Unary:
         return self.op(node, context.get_tensor_data(node, 0))
 
 
+class Add:
+    def prepare(self, context: MicroContext, node: Node) -> None:
+        pass
+
+    def eval(self, context: MicroContext, node: Node) -> Array:
+        return ops.add(node, context.get_tensor_data(node, 0), context.get_tensor_data(node, 1))
+
+
 def op_resolver(five: ModuleType) -> Kernels:
     return {
         "FULLY_CONNECTED": five.FullyConnected,
@@ -32,6 +40,8 @@ def op_resolver(five: ModuleType) -> Kernels:
         "DEPTHWISE_CONV_2D": five.DepthwiseConv,
         "TRANSPOSE_CONV": five.TransposeConv,
         "CONCATENATION": five.Concatenation,
+        "ADD": Add,
+        "AVERAGE_POOL_2D": partial(Unary, ops.average_pool_2d),
         "RESHAPE": partial(Unary, ops.reshape),
         "MAX_POOL_2D": partial(Unary, ops.max_pool_2d),
         "QUANTIZE": partial(Unary, ops.quantize),

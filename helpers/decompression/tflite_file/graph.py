@@ -55,6 +55,13 @@ class Tensor:
         return -(-self.size * bits // 8)
 
     @property
+    def in_head(self) -> bool:
+        """Constants stay in flash. Variables, and the handles that name them, are in the tail."""
+        return (
+            self.data is None and self.size > 0 and not self.is_variable and self.type != "resource"
+        )
+
+    @property
     def channel_axis(self) -> int | None:
         """A tensor has a table for each of its quantization scales."""
         q = self.quantization
@@ -90,3 +97,5 @@ class Graph:
     outputs: tuple[Tensor, ...]
     offsets: Mapping[Tensor, int] = field(default_factory=dict)
     other_subgraphs: int = 0
+    setup_subgraphs: int = 0  # those of the others that only give variables their first values
+    other_constants: int = 0  # bytes that only the other subgraphs use

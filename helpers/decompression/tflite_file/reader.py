@@ -27,6 +27,8 @@ OPTIONS = {
     "TRANSPOSE_CONV": tflite.TransposeConvOptions,
     "FULLY_CONNECTED": tflite.FullyConnectedOptions,
     "CONCATENATION": tflite.ConcatenationOptions,
+    "ADD": tflite.AddOptions,
+    "AVERAGE_POOL_2D": tflite.Pool2DOptions,
     "MAX_POOL_2D": tflite.Pool2DOptions,
     "SOFTMAX": tflite.SoftmaxOptions,
 }
@@ -41,6 +43,7 @@ GETTERS: dict[str, Callable[[Any], Any]] = {
     "weights_format": lambda o: o.WeightsFormat(),
 }
 REQUIRED = {
+    "ADD": [0, 1],
     "CONV_2D": [0, 1],
     "DEPTHWISE_CONV_2D": [0, 1],
     "TRANSPOSE_CONV": [1, 2],
@@ -95,7 +98,26 @@ def _graph(raw: bytes) -> Graph:
     offsets = _offline_plan(metadata.get(b"OfflineMemoryAllocation"), tensors)
     if not outputs:
         raise Unusable("it has no output")
-    return Graph(tuple(tensors), tuple(nodes), inputs, outputs, offsets, root.SubgraphsLength() - 1)
+    others = _other_subgraphs(raw, root, codes)
+    return Graph(tuple(tensors), tuple(nodes), inputs, outputs, offsets, *others)
+
+
+def _other_subgraphs(raw: bytes, root: Any, codes: list[str]) -> tuple[int, int, int]:
+    """How many there are, how many only set up variables, and their own bytes of constants."""
+    main, *others = _each(root, "Subgraphs")
+    _limited(
+        "the other subgraphs",
+        sum(g.TensorsLength() + g.OperatorsLength() for g in others),
+        4 * MAX_ITEMS,
+    )
+    setup, buffers = 0, set()
+    for subgraph in others:
+        ops = {codes[operator.OpcodeIndex()] for operator in _each(subgraph, "Operators")}
+        if ops <= {"VAR_HANDLE", "ASSIGN_VARIABLE"} and not subgraph.InputsLength():
+            setup += 1
+        buffers |= {tensor.Buffer() for tensor in _each(subgraph, "Tensors")}
+    buffers -= {tensor.Buffer() for tensor in _each(main, "Tensors")}
+    return len(others), setup, sum(_buffer(raw, root, index)[1] for index in buffers)
 
 
 def _tensor(raw: bytes, root: Any, entry: Any, index: int, table: tuple[int, int] | None) -> Tensor:
@@ -113,7 +135,8 @@ def _tensor(raw: bytes, root: Any, entry: Any, index: int, table: tuple[int, int
         found = Quantization(q.ScaleAsNumpy(), zero_point, q.QuantizedDimension())
         # Older converters gave a bias the axis of its filter. The runtime does not look at it.
         tensor = replace(tensor, quantization=found if len(shape) > 1 else found._replace(axis=0))
-        axis = tensor.channel_axis
+        # The packed bytes for a DECODE operator keep the scales of the filter that they were.
+        axis = None if tensor.type == "uint8" else tensor.channel_axis
         if axis is not None and (axis < 0 or shape[axis : axis + 1] != (len(found.scales),)):
             raise Unusable(f"tensor {index} of shape {shape} has {len(found.scales)} scales")
     data, size = _buffer(raw, root, entry.Buffer())
