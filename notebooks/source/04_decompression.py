@@ -14,18 +14,18 @@ print(f"accuracy: {accuracy(plain):.1%}")
 print(f"file: {plain.flash:,} bytes, which is {plain.flash - FLASH:,} too many")
 
 # %% [markdown]
-# Each weight is already an int8, a single byte. To go lower we need help from TFLite Micro, the
+# Each weight is already an int8, a single byte. To go lower we need help from the **runtime**, the
 # library that reads the file and runs each **operator** in it, such as a convolution. This lesson
 # re-lives [tensorflow/tflite-micro #3007](https://github.com/tensorflow/tflite-micro/pull/3007),
-# which taught five operators to read compressed weights. In about {minutes} minutes you will be
-# able to:
+# which taught five operators of TFLite Micro to read compressed weights. In about {minutes} minutes
+# you will be able to:
 #
 # - add decompression to an operator, and recognise one that lacks it;
 # - choose what to compress to meet budgets for flash, RAM and accuracy at once;
 # - explain how two small fields broke a memory test by 10%;
 # - find your way through the real diff.
 #
-# Our TFLite Micro is a small NumPy model, in `helpers/decompression/model/`. You can read all of it
+# The runtime here is our own, in NumPy, in `helpers/decompression/model/`. You can read all of it
 # in the last section. Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
 
@@ -119,8 +119,8 @@ figures.misread(small)
 # %% [markdown]
 # That is the second catch, and it really happened. On an earlier pull request,
 # [#3006](https://github.com/tensorflow/tflite-micro/pull/3006), the optimised kernels for Xtensa
-# processors knew nothing of compression. They built, ran and gave wrong numbers. Our pull request
-# repaired them.
+# processors knew nothing of compression. They built, ran and gave wrong numbers. Our pull request,
+# #3007, carries the repair.
 #
 # ### Exercise. Teach one kernel
 #
@@ -172,9 +172,10 @@ questions.scratch_size
 explorers.scratch()
 
 # %% [markdown]
-# That is the third catch: we have bought flash with RAM. Move the width: the file changes, and the
-# head does not. Then compress both large layers. They need their scratch at different times, so the
-# head is set by the worst single operator, not by the sum.
+# Time runs to the right, and each block is a piece of the head that is in use. The tall one is the
+# third catch: we have bought flash with RAM. Move the width: the file changes, and the head does
+# not. Then compress both large layers. They need their scratch at different times, so the head is
+# set by the worst single operator, not by the sum.
 #
 # ## Part. Three budgets
 #
@@ -201,7 +202,7 @@ ex.budgets.check(widths)
 #
 # ## Part. The change, and a test that it broke
 #
-# Here is the pull request in our model, without the lines that stay the same. Skim it: it is your
+# Here is the pull request in our runtime, without the lines that stay the same. Skim it: it is your
 # {ex.kernel}, five times over. Only the input numbers differ, because a transposed convolution
 # lists its inputs in another order, and a concatenation joins up to 10 of them.
 
@@ -253,7 +254,7 @@ figures.structs()
 
 # %% [markdown]
 # The pull request reports the growth. Putting it down to alignment is **our reading**, and it fits
-# to the byte. Every build with the flag on pays, whatever its model.
+# to the byte. Every build with the flag on pays, even for a model with no compressed weights.
 
 # %%
 questions.failing_test
@@ -325,9 +326,9 @@ questions.real_vision
 # %% [markdown]
 # The pull request, titled "For ci testing", was never merged. We read it as a trial of the whole
 # series, which landed piece by piece in December 2024. Since
-# [#3132](https://github.com/tensorflow/tflite-micro/pull/3132) there is a newer design: a separate
-# `DECODE` operator hands each reader ordinary weights, so no kernel can be forgotten. Today's tool
-# also pads tables only to the longest one.
+# [#3132](https://github.com/tensorflow/tflite-micro/pull/3132) a newer design stands beside it: a
+# separate `DECODE` operator hands each reader ordinary weights, so no kernel can be forgotten.
+# Today's tool also pads tables only to the longest one, not to 2<sup>width</sup>.
 #
 # ## Part. Against the real thing
 #
@@ -338,8 +339,8 @@ questions.real_vision
 figures.recorded()
 
 # %% [markdown]
-# The whole tail is about 3,700 bytes, and our model cannot work out the rest of it, so size a real
-# arena by measuring it. Ours also leaves out most other operators, and the time that decoding
+# The whole tail is about 3,700 bytes, and our runtime cannot work out the rest of it, so size a
+# real arena by measuring it. Ours also leaves out most other operators, and the time that decoding
 # takes. Its allowance for the file's bookkeeping was fitted to these same files.
 #
 # The device and its budgets are made up. The digits are real: they were collected by E. Alpaydin
@@ -425,17 +426,18 @@ for name, version in {"before": mine, "after": lossy.compress(chosen)}.items():
 # ```python
 # from pathlib import Path
 #
-# from tflite_micro import compression
+# from tflite_micro import compression as tool
 #
-# raw, spec = Path(path).read_bytes(), compression.SpecBuilder()
+# raw, spec = Path(path).read_bytes(), tool.SpecBuilder()
 # for layer, width in chosen.items():
-#     raw = raw.replace(mine.weights(layer).tobytes(), lossy.weights(layer).tobytes())
+#     old, new = mine.weights(layer), lossy.weights(layer)
+#     raw = raw.replace(old.tobytes(), new.tobytes())
 #     w = mine.filters[layer]
 #     axis = w.channel_axis
-#     mode = compression.spec.PerTensor() if axis is None else compression.spec.PerChannel(axis)
-#     spec.add_tensor(subgraph=0, tensor=mine.graph.tensors.index(w)).with_lut(width, mode)
+#     mode = tool.spec.PerTensor() if axis is None else tool.spec.PerChannel(axis)
+#     spec.add_tensor(0, mine.graph.tensors.index(w)).with_lut(width, mode)
 # with open("compressed.tflite", "xb") as file:
-#     file.write(compression.compress(raw, spec.build()))
+#     file.write(tool.compress(raw, spec.build()))
 # ```
 #
 # Today's tool writes `DECODE` operators, which a C++ application registers with `AddDecode`. That
@@ -635,7 +637,7 @@ def place(new, placed):
 ex.place.check(place)
 
 # %% [markdown]
-# Our model really does keep its buffers at those offsets. Here it is with your planner, and with
+# Our runtime really does keep its buffers at those offsets. Here it is with your planner, and with
 # one that puts everything at offset 0.
 
 # %%
