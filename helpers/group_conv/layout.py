@@ -43,9 +43,12 @@ def _verdict(view: View) -> str:
         return "It is packed, so a reader that assumes so gets the right elements."
     strides = [stride for _, stride in _moving(view)]
     lengths = [abs(stride) for stride in strides if stride]
+    low, high = bounds(view)
+    stepped = math.prod(size for size, stride in _moving(view) if stride)
     traits = {
         "it leaves gaps": _has_gaps(view),
         "a stride of 0 repeats elements": 0 in strides,
+        "it overlaps itself": stepped * view.itemsize > high - low,
         "a negative stride runs backwards": min(strides) < 0,
         "its axes lie in another order": lengths != sorted(lengths, reverse=True),
     }

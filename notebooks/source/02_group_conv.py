@@ -140,8 +140,8 @@ explorers.descriptor()
 #
 # A **view** is a new pointer and descriptor over the same memory. Work out the view that a slice
 # gives. The old tensor starts at element `offset`, and `picks` has an entry for each of its axes.
-# A number picks one index and drops the axis. A `range` keeps the axis, and may have any step. No
-# index is negative. (About 9 lines.)
+# A number picks one index and drops the axis. A `range` keeps the axis, and may have any step, even
+# a backward one. No index is negative. (About 9 lines.)
 
 
 # %%
@@ -376,8 +376,7 @@ figures.real_diff()
 questions.old_gradient
 
 # %% [markdown]
-# So the pull request lifts one limit as well as adding one. Before it, the gradient operator
-# refused every grouped layer. Now it takes them, with one library call for each gradient.
+# After the pull request, a grouped layer costs one library call for each gradient.
 #
 # ## Part. Against the real thing
 #
@@ -761,7 +760,7 @@ print(f"gradient {dw[1][0][2][0]:.3f}, measured {change / 0.001:.3f}")
 #
 # ### Exercise. From TensorFlow to PyTorch
 #
-# Convert the weights. (2 lines.)
+# Convert the weights. Return a NumPy array, ready for `torch.from_numpy`. (2 lines.)
 
 
 # %%

@@ -176,7 +176,11 @@ RIGHT = {
             "self.input_dims and x.shape[2:] != self.input_dims[2:]",
         ),
     ],
-    "review": [np.asfortranarray([[0.1, -0.9], [0.2, 0.5], [0, 0]]), np.arange(12).reshape(3, 4).T],
+    "review": [
+        np.asfortranarray([[0.1, -0.9], [0.2, 0.5], [0, 0]]),
+        np.arange(12).reshape(3, 4).T,
+        np.array([[False, False], [True, True]]).T,
+    ],
     "gradients": [
         gradients_by_group,
         gradients_by_tap,
@@ -203,6 +207,16 @@ def loops_over_images(x, w, groups):
 
 def shortcut(x, w, groups):
     return conv(x, w, groups=x.shape[1] // w.shape[1])
+
+
+def stacked_by_turns(x, w, groups):
+    y = np.stack(list(map(conv, np.hsplit(x, groups), np.split(w, groups))), axis=2)
+    return y.reshape(len(x), len(w), *y.shape[3:])
+
+
+def squeezed_view(offset, strides, picks):
+    offset, shape, steps = view_by_dot(offset, strides, picks)
+    return offset, [n for n in shape if n > 1], [s for n, s in zip(shape, steps) if n > 1]
 
 
 class Doubles(OnlyGrows):
@@ -232,6 +246,7 @@ WRONG = {
         (lambda x, w, groups: conv(x, block_diagonal(w, groups)), "never meet another group"),
         (lambda x, w, groups: iter(with_slices(x, w, groups)), "Return one array"),
         (shortcut, "did the grouping"),
+        (stacked_by_turns, "the groups take turns"),
     ],
     "batched": [
         (loops_over_groups, "your code loops"),
@@ -247,11 +262,16 @@ WRONG = {
     "cost": [
         (slip("cost", "size * size", "(size - kernel + 1) ** 2"), "already the output's size"),
         (lambda *sizes: cost_per_group(*sizes)[::-1], "the order is"),
+        (slip("cost", "size * size", "size * size * 2"), "count as one"),
+        (slip("cost", "return weights,", "return weights + filters,"), "Leave the bias out"),
+        (slip("cost", "kernel * kernel", "kernel * kernel + filters"), "out of both counts"),
     ],
     "view": [
         (slip("view", "pick.step * stride", "stride"), "ignore the step"),
-        (slip("view", "pick.step * stride", "abs(pick.step) * stride"), "strides (4, -1)"),
-        (slip("view", "pick.start *", "min(pick) *"), "offset 3"),
+        (slip("view", "pick.step * stride", "abs(pick.step) * stride"), "Keep the sign"),
+        (slip("view", "pick.start *", "min(pick) *"), "starts at its highest"),
+        (slip("view", "len(pick)", "(pick.stop - pick.start - 1) // pick.step + 1"), "backwards"),
+        (squeezed_view, "Only a number drops it"),
         (slip("view", "offset += pick * stride", "pass"), "moves the offset too"),
         (slip("view", "len(pick)", "np.ceil((pick.stop - pick.start) / pick.step)"), "whole"),
         (slip("view", "tuple(new_shape)", "iter(new_shape)"), "should be a tuple"),
@@ -260,6 +280,8 @@ WRONG = {
     "strides": [
         (slip("Repaired", "(c * h * w,", "(self.group * h * w,"), "all C channels"),
         (slip("Repaired", "c // self.group", "2"), "group=5"),
+        (slip("Repaired", "c // self.group", "c // 2"), "not always 2"),
+        (slip("Repaired", "c // self.group", "self.group"), "how many groups"),
         (slip("Repaired", "//", "/"), "must be a whole number"),
     ],
     "last_shape": [
@@ -277,6 +299,12 @@ WRONG = {
         (slip("Checked", "self.search()", "if weight_changed: self.search()"), "`x` alone"),
         (slip("Checked", "self.search()", "self.describe_output(); self.search()"), "than once"),
         (OneKey, "That is safe"),
+        (slip("Checked", "!=", "is not"), "compared by value"),
+        (
+            slip("Checked", "self.describe_output()", "self.search(); self.describe_output()"),
+            "all four",
+        ),
+        (slip("Checked", "self.describe_output()", "pass"), "all four"),
     ],
     "search": [
         (
@@ -289,6 +317,8 @@ WRONG = {
             "wastes",
         ),
         (Doubles, "wastes"),
+        (slip("SearchesAgain", "self.algorithm = ", ""), "Store what `find_algorithm` returns"),
+        (slip("SearchesAgain", "self.workspace", "workspace"), "Keep the buffer"),
     ],
     "pads": [
         (slip("PadsAgain", "super()", "    super()"), "outside your `if`"),
@@ -302,14 +332,25 @@ WRONG = {
     "review": [
         (np.arange(12).reshape(4, 3)[::-1], "frame by frame"),
         ([[1, 8], [2, 9]], "A list has no strides"),
+        (np.array([[1, 9], [2, 8]])[:, ::-1], "the patch's samples: [9, 1, 8, 2]"),
+        (np.array([[1, 2], [8, 9]]).T.view(np.matrix), "stays 2-D"),
+        (np.arange(4), "needs two axes"),
+        (np.broadcast_to([1, 9], (4, 2)), "frame by frame"),
+        (np.array([[np.nan, 1], [2, 3]]), "neither `nan` nor infinite"),
+        (np.zeros((0, 2)), "has 0 samples"),
     ],
     "gradients": [
         (slip("gradients", "return dx, dw", "return dw, dx"), "the order is"),
         (slip("gradients", "return dx,", "return dx.astype(int),"), "differ"),
         (slip("gradients", "dy.sum(", "dy.mean("), "an average"),
+        (slip("gradients", "(0, 2, 3)", "(0, 2, 3), keepdims=True"), "keeps the axes"),
+        (slip("gradients", "d_product @ columns.mT", "columns @ d_product.mT"), "is transposed"),
+        (slip("gradients", "dx = fold", "dx = "), "gradient of the windows"),
     ],
     "to_pytorch": [
         (slip("to_pytorch", "w.transpose", "w.astype(int).transpose"), "values differ"),
+        (slip("to_pytorch", "transpose(2, 3, 0, 1)", "T"), "axes are reversed"),
+        (slip("to_pytorch", "multiplier, 1, r", "multiplier, r"), "Add an axis 1"),
         (lambda w: iter(solutions.to_pytorch(w)), "Return one array"),
     ],
 }

@@ -91,6 +91,11 @@ def test_the_two_readings_are_drawn():
         (lambda: np.zeros((300, 400)).T, "another order"),
         (lambda: np.broadcast_to(np.arange(3, dtype=np.int8), (10**9, 10**9, 3)), "touches 3 of"),
         (lambda: sliding_window_view(np.zeros(10**6), 10**5), "touches 1,000,000 of"),
+        (lambda: sliding_window_view(np.arange(6), 3), "not packed: it overlaps itself."),
+        (
+            lambda: np.broadcast_to(np.arange(6), (4, 6)),
+            "not packed: a stride of 0 repeats elements.",
+        ),
         (lambda: np.array(2.5), "touches 1 of them. It is packed"),
         (lambda: np.zeros(4, "i1,f4")["f1"], "byte 1 of a buffer of 20, and touches 16"),
         (lambda: np.zeros(4, "i1,f4"), "records"),

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from helpers.group_conv import (
-    solutions,
-)
+import numpy as np
+
+from helpers.group_conv import solutions
 from helpers.kit import Call, Exercise, Mistake
 
 
@@ -45,6 +45,18 @@ MISTAKES = [
     Mistake(
         lambda *sizes: solutions.cost(*sizes)[::-1],
         "Both counts are right, but the order is (weights, multiply-adds).",
+    ),
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k * k / g, lambda size: 2 * size**2),
+        "The weights are right, but the work is doubled. A multiply and its add count as one.",
+    ),
+    Mistake(
+        lambda c, m, *rest: np.add(solutions.cost(c, m, *rest), (m, 0)),
+        "There is one weight too many for each filter. Leave the bias out.",
+    ),
+    Mistake(
+        costing(lambda c, m, k, g: m * c * k * k / g + m, lambda size: size**2),
+        "There is one weight too many for each filter. Leave the bias out of both counts.",
     ),
 ]
 

@@ -26,6 +26,12 @@ def gradients_but(which: int, change: Callable[..., Array]) -> Callable[..., Any
     return gradients
 
 
+def unfolded(dx: Array, dy: Array, x: Array, w: Array, groups: int) -> Array:
+    rows = w.reshape(groups, -1, w[0].size)
+    d_columns = rows.mT @ dy.reshape(len(x), *rows.shape[:2], -1)
+    return d_columns.reshape(*x.shape[:2], *w.shape[2:], *dy.shape[2:])
+
+
 MISTAKES = [
     Mistake(
         lambda dy, x, w, groups: [solutions.gradients(dy, x, w, groups)[i] for i in (1, 0, 2)],
@@ -52,6 +58,20 @@ MISTAKES = [
             0, lambda _, dy, x, w, g: solutions.gradients(dy, x, np.flip(w, (2, 3)), g)[0]
         ),
         "`dx` uses flipped kernels. `fold` already sends each share back to where it came from.",
+    ),
+    Mistake(
+        gradients_but(2, lambda db, *_: db.reshape(1, -1, 1, 1)),
+        "The values of `db` are right, but it keeps the axes that were summed. Its shape is (M,).",
+    ),
+    Mistake(
+        gradients_but(
+            1, lambda dw, dy, x, w, g: dw.reshape(g, len(w) // g, -1).mT.reshape(w.shape)
+        ),
+        "Each group's matrix in `dw` is transposed. The order matters: `dy @ columns.mT`.",
+    ),
+    Mistake(
+        gradients_but(0, unfolded),
+        "`dx` is still the gradient of the windows. `fold` adds it up into the shape of `x`.",
     ),
 ]
 

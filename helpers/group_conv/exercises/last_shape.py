@@ -86,6 +86,12 @@ class OutputNeedsBoth(ConvOpNative):
             self.search()
 
 
+class SearchesEarly(ConvOpAfter):
+    def describe_output(self) -> None:
+        self.search()
+        super().describe_output()
+
+
 def forgetting(name: str) -> type:
     class Wrong(ConvOpAfter):
         def set_up(self, x: Array, w: Array) -> None:
@@ -126,7 +132,8 @@ MISTAKES = [
     ),
     Mistake(
         ConvOpNative,
-        "Everything is rebuilt at every call. Compare the shapes, then store them for next time.",
+        "Everything is rebuilt at every call. Are the shapes stored for next time? And are they "
+        "compared by value, with `!=`? Each `x.shape` is a new tuple, so `is not` always holds.",
     ),
     Mistake(
         checking(keeps=lambda seen, key: [*seen, key]),
@@ -157,6 +164,10 @@ MISTAKES = [
     Mistake(
         searching(lambda x, w: False),
         "The descriptors are right, but `self.search()` is never called.",
+    ),
+    Mistake(
+        SearchesEarly,
+        "When the search runs, a descriptor is still missing. It needs all four, the output's too.",
     ),
 ]
 

@@ -5,20 +5,28 @@ from typing import Any
 
 import numpy as np
 
-from helpers.group_conv import (
-    solutions,
-)
+from helpers.group_conv import solutions
 from helpers.group_conv.review import patched_peaks, peaks
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
 
 
+def require_clip(clip: Any) -> None:
+    if not isinstance(clip, np.ndarray):
+        reason = " A list has no strides." if isinstance(clip, list) else ""
+        raise NotYet(f"`clip` should be a NumPy array, as both functions expect.{reason}")
+    if isinstance(clip, np.matrix):
+        raise NotYet("Neither function can read an `np.matrix`, which stays 2-D. Use `np.array`.")
+    if clip.ndim != 2:
+        raise NotYet(f"`clip` has shape {clip.shape}. It needs two axes: (frames, channels).")
+    if not 0 < clip.size <= 10**6:
+        raise NotYet(f"`clip` has {clip.size:,} samples. Give it from 1 to a million.")
+    if clip.dtype.kind not in "biuf" or not np.isfinite(clip).all():
+        raise NotYet("Every sample should be a real number, and neither `nan` nor infinite.")
+
+
 def cases() -> Iterator[Scenario]:
     def run(clip: Any) -> Seen:
-        if not isinstance(clip, np.ndarray) or clip.dtype.kind not in "iuf":
-            reason = " A list has no strides." if isinstance(clip, list) else ""
-            raise NotYet(f"`clip` should be a NumPy array of real numbers.{reason}")
-        if clip.ndim != 2 or not 0 < clip.size <= 10**6 or not np.isfinite(clip).all():
-            raise NotYet("`clip` should be small, finite and of shape (frames, channels).")
+        require_clip(clip)
         old, new = peaks(clip), patched_peaks(clip)
         if old != new:
             finding = "a wrong peak"
@@ -28,8 +36,10 @@ def cases() -> Iterator[Scenario]:
             finding = "a clip stored frame by frame"
         else:
             finding = "the right peaks, by luck"
-        memory = clip.ravel(order="K")[:12].tolist()
-        return Seen(finding, f"memory: {memory}\nold code: {old[:12]}\npatch:    {new[:12]}")
+        samples = clip.ravel(order="K")[:12].tolist()
+        return Seen(
+            finding, f"the patch's samples: {samples}\nold code: {old[:12]}\npatch:    {new[:12]}"
+        )
 
     yield Scenario("", run)
 

@@ -105,13 +105,26 @@ class OnlyWithWorkspace(solutions.SearchesAgain):
 
 class KeepsFirstWinner(solutions.SearchesAgain):
     def search(self) -> None:
-        first = self.algorithm
+        earlier = self.algorithm
         super().search()
-        self.algorithm = first or self.algorithm
+        if self.best_algo_found:
+            self.algorithm = earlier
+        self.best_algo_found = True
+
+
+class DropsWorkspace(solutions.SearchesAgain):
+    def search(self) -> None:
+        super().search()
+        self.workspace = None
 
 
 MISTAKES = [
     Mistake(KeepsFirstWinner, "You search again, but keep the first winner. Store the new one."),
+    Mistake(
+        DropsWorkspace,
+        "The search has a workspace, but the convolution after it has none. Keep the buffer in "
+        "`self.workspace`.",
+    ),
     Mistake(NeverFinds, "No program is ever built. That is the work of `find_algorithm`."),
     Mistake(
         OnlyWithWorkspace,

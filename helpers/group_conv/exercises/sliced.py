@@ -73,6 +73,11 @@ MISTAKES = [
         "With whole-number weights, the fractions are cut off. The output should not take its "
         "type from `w`.",
     ),
+    Mistake(
+        lambda x, w, groups: conv(x, w, groups=groups)[:, dealt(len(w), len(w) // groups)],
+        "The output channels are right, but the groups take turns. All of group 0's come first, "
+        "then all of group 1's.",
+    ),
 ]
 
 

@@ -36,11 +36,14 @@ def cases() -> Iterator[Scenario]:
     yield Scenario(f"group=3\n{listed(calls)}", lambda cls: results(cls(3), calls))
 
 
-def with_strides(strides: Callable[..., Shape], divides: bool = True) -> type:
+def with_strides(
+    strides: Callable[..., Shape] = lambda c, h, w, g: packed((1, c, h, w)),
+    channels: Callable[[int, int], int] = lambda c, g: c // g,
+) -> type:
     class Wrong(ConvOpBefore):
         def describe_group(self, shape: Shape) -> TensorDescriptor:
             n, c, h, w = shape
-            part = (n, c // self.group if divides else c, h, w)
+            part = (n, channels(c, self.group), h, w)
             return TensorDescriptor(part, strides(c, h, w, self.group))
 
     return Wrong
@@ -58,7 +61,7 @@ MISTAKES = [
         "are neighbours, one plane of H * W apart.",
     ),
     Mistake(
-        with_strides(lambda c, h, w, g: packed((1, c, h, w)), divides=False),
+        with_strides(channels=lambda c, g: c),
         "The strides are right, but the shape takes in every channel. One call sees one group.",
     ),
     Mistake(
@@ -72,6 +75,15 @@ MISTAKES = [
     Mistake(
         with_strides(lambda c, h, w, g: tuple(4 * step for step in packed((1, c, h, w)))),
         "Those strides are in bytes, as NumPy gives them. A descriptor counts elements.",
+    ),
+    Mistake(
+        with_strides(channels=lambda c, g: g),
+        "The strides are right, but `self.group` is how many groups there are. Each has "
+        "`c // self.group` channels.",
+    ),
+    Mistake(
+        with_strides(channels=lambda c, g: c // 2),
+        "The shape always takes half of the channels. There are `self.group` groups, not always 2.",
     ),
 ]
 

@@ -37,6 +37,15 @@ MISTAKES = [
         lambda w: w.transpose(2, 3, 1, 0).reshape(-1, 1, *w.shape[:2]),
         "The filters are in the right order, but each kernel's rows and columns are swapped.",
     ),
+    Mistake(
+        lambda w: w.T.reshape(-1, 1, *w.shape[:2]),
+        "All four axes are reversed, as `.T` does. That puts the multiplier before the channel, "
+        "and a kernel's columns before its rows.",
+    ),
+    Mistake(
+        lambda w: solutions.to_pytorch(w)[:, 0],
+        "The values are right. Add an axis 1 of size 1, for the one channel that a filter reads.",
+    ),
 ]
 
 

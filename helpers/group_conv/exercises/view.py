@@ -91,6 +91,16 @@ def numbers_move_nothing(offset: int, strides: Shape, picks: Picks) -> tuple[int
     return solutions.view(offset, strides, [0 if isinstance(p, int) else p for p in picks])
 
 
+def starts_lowest(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+    lowest = [pick if isinstance(pick, int) else min(pick) for pick in picks]
+    return solutions.view(offset, strides, lowest)[0], *solutions.view(offset, strides, picks)[1:]
+
+
+def squeezes(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+    picks = [p.start if isinstance(p, range) and len(p) == 1 else p for p in picks]
+    return solutions.view(offset, strides, picks)
+
+
 MISTAKES = [
     Mistake(
         guesses_packed,
@@ -131,6 +141,20 @@ MISTAKES = [
         but(size=lambda pick: (pick.stop - pick.start) // pick.step),
         "A size is rounded down: `range(0, 7, 3)` holds 0, 3 and 6. `len(pick)` counts them.",
     ),
+    Mistake(
+        but(size=lambda pick: (pick.stop - pick.start + pick.step - 1) // pick.step),
+        "The size is wrong for a range that runs backwards. `len(pick)` counts either way.",
+    ),
+    Mistake(
+        but(stride=lambda stride, pick: stride * abs(pick.step)),
+        "A range that runs backwards steps back through memory. Keep the sign of its step.",
+    ),
+    Mistake(
+        starts_lowest,
+        "The offset points at the lowest index. A range that runs backwards starts at its "
+        "highest, which is `pick.start`.",
+    ),
+    Mistake(squeezes, "A range of one index keeps its axis, with size 1. Only a number drops it."),
 ]
 
 view = Exercise(
