@@ -29,6 +29,12 @@ def layers_of(model: Any, *inputs: Any) -> dict[str, ConvParameters]:
     try:
         with torch.no_grad():
             model.eval()(*inputs)  # in training, batch normalisation would learn from the inputs
+    except (TypeError, AttributeError) as error:
+        if any(map(torch.is_tensor, inputs)):
+            raise
+        raise ValueError(
+            "The model failed, and no input is a tensor. Try torch.zeros(shape)."
+        ) from error
     finally:
         for hook in hooks:
             hook.remove()

@@ -186,7 +186,8 @@ figures.two_calls(RocmBefore(), example())
 # There is the bug. One step after the retry, the config has kept only the name. GEMM then writes
 # past the end of its buffer. MIOpen's FFT notices the shortage, does nothing, and reports success:
 # our NaN stands for an output that was never written. Winograd needs no scratch, so a test with
-# 3×3 kernels passes.
+# 3×3 kernels passes. So does our layer with a 1×1 kernel and stride 1: there GEMM needs none,
+# because the image already is the matrix.
 #
 # TensorFlow has a **limit** on scratch, and refuses any request for more. If the worst case is
 # refused, Find carries on with an empty buffer. Below, `outcome` runs a layer and checks the
@@ -328,7 +329,7 @@ display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
 figures.real_diff()
 
 # %% [markdown]
-# Four stops. With no network, the notes alone will do.
+# Four stops. With no network, the notes alone will do, and you can guess at the question after them.
 #
 # 1. [The config, in `dnn.h`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/dnn.h#L819-L867).
 #    This is {ex.config}. Find the new field (line 866), and the third term of equality (856).
@@ -460,7 +461,8 @@ figures.survey(mine, limit=100_000_000)
 # %% [markdown]
 # The video layer has nothing that fits. FFT is the hungriest elsewhere, although MIOpen offered it
 # for fewer layers than we do. Your GPU's library has other algorithms, so take this as a list of
-# layers to watch, and then measure.
+# layers to watch, and then measure. For 1×1 kernels, GEMM takes shortcuts that your formula does
+# not know, hence the 0 for `squeeze`.
 #
 # A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
 # once, with a **hook** on each convolution: a function that PyTorch calls with the input and

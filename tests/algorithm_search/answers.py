@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from helpers.algorithm_search import AlgorithmConfig, Entry, ProfileResult, RocmBefore
-from helpers.algorithm_search.solutions import Config, Fixed, find, im2col_size, vote
+from helpers.algorithm_search.solutions import Config, Fixed, find, im2col_size, too_big, vote
 
 
 def with_numpy(layer):
@@ -162,6 +162,23 @@ class NoNewField(Config):
         super().__init__(algorithm, algorithm_no_scratch)
 
 
+def storing(size):
+    class Stored(Config):
+        def __init__(self, algorithm=None, algorithm_no_scratch=None, scratch_size=None):
+            super().__init__(algorithm, algorithm_no_scratch, size(scratch_size))
+
+    return Stored
+
+
+def breaks_out(layer, candidates, available, time):
+    results = []
+    for each in candidates:
+        if each.scratch_size(layer) > available:
+            break
+        results.append(ProfileResult(each.name, time(each), each.scratch_size(layer)))
+    return sorted(results, key=lambda result: result.elapsed_ms)
+
+
 class NamesByIdentity(Config):
     def __eq__(self, other):
         return self.algorithm is other.algorithm and super().__eq__(other)
@@ -198,14 +215,18 @@ WRONG = {
     "im2col_size": [
         (lambda p: p.channels * prod(p.kernel + p.output) * min(p.itemsize, 4), "differs"),
         (lambda p: np.prod([p.itemsize, p.channels, *p.kernel, *p.output], dtype="i4"), "32-bit"),
+        (lambda p: p.channels * prod(p.kernel + p.output[:2]) * p.itemsize, "third axis"),
     ],
     "too_big": [
         (pops_layers, "changed `layers`"),
         (adds_letters, "length"),
+        (lambda layers, limit: too_big(layers, limit) or None, "an empty list"),
         (lambda layers, limit: [p for p in layers.values() if im2col_size(p) > limit], "names"),
     ],
     "find": [
         (pops_candidates, "changed `candidates`"),
+        (lambda *args: find(*args) or None, "When nothing fits"),
+        (breaks_out, "A later one may"),
         (altering(scratch_size=float), "whole number"),
         (altering(elapsed_ms=lambda ms: round(ms, 2)), "differs"),
         (lambda *a: [ProfileResult(n, size, ms) for n, ms, size in find(*a)], "The fields are"),
@@ -218,6 +239,8 @@ WRONG = {
     "config": [
         (SizeFirst, "after the others"),
         (NoNewField, "by those names"),
+        (storing(lambda size: size or None), "0 is not unset"),
+        (storing(lambda size: None), "given as 648"),
         (NamesByIdentity, "very same object"),
     ],
     "fixed": [
@@ -238,11 +261,17 @@ WRONG = {
         (lambda h, w: (64, 64), "real runs alone"),
         (lambda h, w: (32, 32), "shorter"),
         (lambda h, w: (w, h), "height first"),
+        (lambda h, w: (-(-h // 8), -(-w // 8)), "multiply by it again"),
         (lambda h, w: (np.ceil(h / 8) * 8, np.ceil(w / 8) * 8), "`int`"),
         (lambda h, w: (10**9, 10**9), "far too much"),
     ],
     "strides": [([True, True], "whole number"), ([4, 4], "single stride")],
-    "review": [([["time_s", "2"], ["inf"]], "any unit"), ([["time_s"], [3]], "strings")],
+    "review": [
+        ([["time_s", "2"], ["inf"]], "any unit"),
+        ([["time_s"], [3]], "strings"),
+        ([["host, time_s"], ["a, 5"]], "no space"),
+        ([["time_s\n"], ["5\n"]], "line break"),
+    ],
     "vote": [(ignores_the_size, "Compare them whole")],
 }
 

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from helpers.algorithm_search import ALGORITHMS, NETWORK, conv_layer, example
@@ -106,6 +107,12 @@ def test_the_model_is_left_as_it_was_even_if_it_fails(torch):
         layers_of(net, torch.ones(2, 7, 5, 5))
     assert [module.training for module in net.modules()] == [True, True, True, False]
     assert not net[0]._forward_hooks and net[1].num_batches_tracked == 0
+
+
+@pytest.mark.parametrize("inputs", [[], [(1, 3, 9, 9)], [np.zeros((1, 3, 9, 9))]])
+def test_an_input_that_is_no_tensor_is_named(torch, inputs):
+    with pytest.raises(ValueError, match="no input is a tensor"):
+        layers_of(torch.nn.Conv2d(3, 4, 3), *inputs)
 
 
 def test_a_model_with_nothing_to_read_says_so(torch):

@@ -25,6 +25,13 @@ def made(cls: Any, fields: dict[str, Any]) -> Any:
 
 def kept(cls: Any, fields: dict[str, Any]) -> list[Any]:
     config = made(cls, fields)
+    for name, value in fields.items():
+        if getattr(config, name) is None:
+            zero = " A size of 0 is not unset, though `or` and `if` treat it as they do `None`."
+            raise NotYet(
+                f"`{name}` was given as {value!r}, but your config holds `None`. Store it as it "
+                f"is.{zero if value == 0 else ''}"
+            )
     return [config.algorithm, config.algorithm_no_scratch, config.scratch_size]
 
 
@@ -88,6 +95,13 @@ class AnyField(Config):
         return any(value == getattr(other, name) for name, value in vars(self).items())
 
 
+class UnsetMatchesAnySize(Config):
+    def __eq__(self, other: Any) -> bool:
+        sizes = {self.scratch_size, other.scratch_size} - {None}
+        names = [(each.algorithm, each.algorithm_no_scratch) for each in (self, other)]
+        return names[0] == names[1] and len(sizes) < 2
+
+
 class ComparesAsSets(Config):
     def __eq__(self, other: Any) -> bool:
         return set(vars(self).values()) == set(vars(other).values())
@@ -119,6 +133,10 @@ MISTAKES = [
     Mistake(
         ZeroByDefault,
         "A size of 0 says that no scratch is needed. A size that nobody gave should be `None`.",
+    ),
+    Mistake(
+        UnsetMatchesAnySize,
+        "Your `__eq__` lets an unset size equal any size. It should equal only another unset one.",
     ),
 ]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from helpers.algorithm_search import ALGORITHMS, ProfileResult, conv_layer, solutions
@@ -78,6 +78,19 @@ def unsorted(layer: ConvParameters, candidates: Any, available: int, time: Any) 
     return [r for each in candidates for r in solutions.find(layer, [each], available, time)]
 
 
+def gives_up(layer: ConvParameters, candidates: Any, available: int, time: Any) -> Any:
+    kept = takewhile(lambda each: each.scratch_size(layer) <= available, candidates)
+    return solutions.find(layer, list(kept), available, time)
+
+
+def uses_up(layer: ConvParameters, candidates: Any, available: int, time: Any) -> Any:
+    results: list[ProfileResult] = []
+    for each in candidates:
+        left = available - sum(result.scratch_size for result in results)
+        results += solutions.find(layer, [each], left, time)
+    return sorted(results, key=lambda result: result.elapsed_ms)
+
+
 MISTAKES = [
     Mistake(
         fitting(lambda needed, available: True),
@@ -120,6 +133,23 @@ MISTAKES = [
         ][0],
         "You time a candidate twice. Each timing is a whole run, and two need not agree. Keep "
         "the first, and sort by that.",
+    ),
+    Mistake(
+        lambda *args: solutions.find(*args) or None,
+        "When nothing fits, your code gives `None`. Return an empty list.",
+    ),
+    Mistake(gives_up, "You stop at the first candidate that does not fit. A later one may."),
+    Mistake(
+        uses_up,
+        "You add the sizes up. The candidates take turns in one buffer, so each may use all of it.",
+    ),
+    Mistake(
+        fitting(lambda needed, available: 0 < needed <= available),
+        "You leave out the candidates that need no scratch. Those always fit.",
+    ),
+    Mistake(
+        lambda *args: sorted(solutions.find(*args), key=lambda result: result.scratch_size),
+        "Your results are in order of size. Sort them by `elapsed_ms`.",
     ),
 ]
 

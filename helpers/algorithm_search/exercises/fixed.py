@@ -119,6 +119,11 @@ class ByFormula(Fixed):
         return ALGORITHMS[config.algorithm].scratch_size(call.layer)
 
 
+class OneSize(Fixed):
+    def scratch_size(self, call: Any, config: Any) -> int:
+        return BEST.scratch_size
+
+
 class SizeUnset(Fixed):
     def remember(self, best: ProfileResult) -> Any:
         return AlgorithmConfig(best.algorithm)
@@ -187,6 +192,7 @@ MISTAKES = [
         "Your config includes the measured time, so no two searches ever agree. Keep the "
         "decision, and leave out the evidence for it.",
     ),
+    Mistake(OneSize, "Every layer gets our layer's size. Read each one's own from `config`."),
 ]
 
 

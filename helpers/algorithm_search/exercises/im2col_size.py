@@ -31,6 +31,7 @@ def cases() -> Iterator[Scenario]:
         yield Scenario(label, partial(run, layer=layer))
 
 
+THIRD_AXIS = "That is right in 2D, but this layer has a third axis. `prod` takes any number."
 MISTAKES = [
     Mistake(
         lambda p: right(p) // p.itemsize,
@@ -58,8 +59,10 @@ MISTAKES = [
     ),
     Mistake(
         lambda p: p.channels * prod(p.kernel[:2]) * prod(p.output[:2]) * p.itemsize,
-        "That is right in 2D, but this layer has a third axis. `prod` takes any number.",
+        THIRD_AXIS,
     ),
+    Mistake(lambda p: right(p) // prod(p.output[2:]), THIRD_AXIS),
+    Mistake(lambda p: right(p) // prod(p.kernel[2:]), THIRD_AXIS),
     Mistake(
         lambda p: right(p) // prod(p.kernel) * p.kernel[0] ** len(p.kernel),
         "A kernel need not be square. Multiply all the entries of `layer.kernel`.",

@@ -9,6 +9,8 @@ from helpers.algorithm_search import solutions
 from helpers.algorithm_search.review import CachedReader, Reader, find_layout
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
 
+TIMES = ("time_s", "time_ms")
+
 
 def is_list_of(items: Any, test: Callable[[Any], bool]) -> bool:
     items = items.tolist() if isinstance(items, np.ndarray) else items
@@ -24,6 +26,11 @@ def cases() -> Iterator[Scenario]:
             want = [old.read(list(lines)) for lines in chunks]
             got = [new.read(list(lines)) for lines in chunks]
         except (ValueError, IndexError):
+            if any(name != name.strip() for name in old.header.split(",") if name.strip() in TIMES):
+                raise NotYet(
+                    "The old code cannot read this log either. It splits the header at commas "
+                    "alone, so put no space or line break beside the time column's name."
+                ) from None
             raise NotYet(
                 "The old code cannot read this log either. Only the first chunk begins with a "
                 "header, which names `time_s` or `time_ms`. Other lines have a number there."

@@ -88,6 +88,10 @@ MISTAKES = [
         lambda layers, limit: [n for n, p in layers.items() if p.batch * right(p) > limit],
         "One buffer serves the whole batch, an image at a time, so the batch does not count.",
     ),
+    Mistake(
+        lambda layers, limit: solutions.too_big(layers, limit) or None,
+        "When every layer fits, your code gives `None`. Return an empty list.",
+    ),
 ]
 
 

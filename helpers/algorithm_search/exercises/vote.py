@@ -64,6 +64,20 @@ def never_counts(entry: Entry | None, config: Any) -> Entry | None:
     return after._replace(searches=entry.searches) if entry and after else after
 
 
+def counts_only_wins(entry: Entry | None, config: Any) -> Entry | None:
+    return (never_counts if entry and config != entry.config else solutions.vote)(entry, config)
+
+
+def swaps_the_numbers(entry: Entry | None, config: Any) -> Entry | None:
+    after = solutions.vote(entry, config)
+    return after and Entry(after.config, after.searches, after.score)
+
+
+def erases_early(entry: Entry | None, config: Any) -> Entry | None:
+    after = solutions.vote(entry, config)
+    return None if entry and after and after.score == 1 else after
+
+
 def in_place(entry: Any, config: Any) -> Entry | None:
     if entry:
         entry.searches += 1
@@ -97,6 +111,11 @@ MISTAKES = [
         stores_the_challenger,
         "A different winner lowers the score, but the entry keeps its own config.",
     ),
+    Mistake(counts_only_wins, "A search that chose another config adds 1 to `searches` too."),
+    Mistake(
+        swaps_the_numbers, "The order is `Entry(config, score, searches)`. You swap the last two."
+    ),
+    Mistake(erases_early, "You erase an entry whose score has fallen to 1. It stays until 0."),
 ]
 
 
