@@ -597,10 +597,10 @@ from helpers.saved_tensors.pytorch.saved import kept
 source(kept)
 
 # %% [markdown]
-# **Your turn.** Return your module or function, and then its inputs. It runs forward twice and
-# never backward. Its weights, gradients and batch-norm statistics are left as they were, which
-# takes room for one copy of them. A tensor that is held in some other way, such as `ctx.x = x` in a
-# custom gradient, is not seen.
+# **Your turn.** Return your module or function, and then its inputs: `model, x`, or `model, a, b`
+# for two. It runs forward twice and never backward. Its weights, gradients and batch-norm
+# statistics are left as they were, which takes room for one copy of them. A tensor that is held in
+# some other way, such as `ctx.x = x` in a custom gradient, is not seen.
 
 
 # %% tags=["varies"]
@@ -626,7 +626,7 @@ figures.saved_or_recorded(mine)
 
 # %%
 def tile_gradient(dy, length):
-    """dx, of shape (length,), from dy, of shape (copies * length,).
+    """dx, a NumPy array of shape (length,), from dy, of shape (copies * length,).
 
     For dy = [1, 2, 3, 10, 20, 30] and length 3, dx is [11, 22, 33].
     """
@@ -643,7 +643,7 @@ tile_gradient = ex.tile_gradient.use()
 
 
 def tile(x, copies):
-    tape.append(lambda dy: np.array(list(tile_gradient(dy, len(x)))))
+    tape.append(lambda dy: tile_gradient(dy, len(x)))
     return np.tile(x, copies)
 
 

@@ -133,15 +133,24 @@ class TileAlone(Engine):
         return tf.with_gradient(y, lambda dy: tf.zeros(left), lambda dy: tf.zeros(right))
 
 
+def yields_totals(dy, length):
+    for i in range(length):
+        print(i)
+        yield dy[i::length].sum()
+
+
 RIGHT = {
     "tile_gradient": [
         adds_slices,
         lambda dy, n: [sum(dy[i::n]) for i in range(n)],
         lambda dy, n: map(sum, dy.reshape(-1, n).T),
+        lambda dy, n: tuple(sum(np.split(dy, len(dy) // n))),
+        yields_totals,
     ],
     "needs": [
         {**solutions.needs, "relu": "input"},
         {**solutions.needs, "tile": "nothing"},  # x's shape follows from dy and reps
+        {**solutions.needs, "sin": "Input ", "sum": "SHAPE"},
     ],
     "save": [appends_first, always_clones],
     "repair": [engine_from(after), engine_from(shape_only), TileAlone],
@@ -238,6 +247,27 @@ def listed(tf, x):
     return x
 
 
+class SavesY(solutions.Repaired):
+    @op
+    def tile(tf, x, reps):
+        y = tf.tile_kernel(x, reps)
+        saved = tf.save(y)
+        return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros_like(saved), dy))
+
+
+def zeros_shaped_as_y(tf, x, reps):
+    y = tf.tile_kernel(x, reps)
+    return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros(y.shape), dy))
+
+
+def catches_runtime_errors(tf, f, x):
+    try:
+        tf.grad(lambda h: f(-h))(x)
+    except RuntimeError:
+        return False
+    return True
+
+
 WRONG = {
     "tile_gradient": [
         (lambda dy, n: dy.reshape(-1, n).sum(0).round(2), "values differ"),
@@ -246,6 +276,7 @@ WRONG = {
     "needs": [
         ({**solutions.needs, "sin": np.array(["input", "output"])}, "must be one of"),
         ({"add": "nothing"}, "an entry for 'sin'"),
+        ({**solutions.needs, "sin": "Output"}, "output is not enough"),
     ],
     "save": [
         (none_outside_grad, "must still return x"),
@@ -255,15 +286,17 @@ WRONG = {
     ],
     "repair": [
         (type("Repaired", (TileAlone,), {"tile": op(disposes_its_input)}), "belongs to the caller"),
+        (SavesY, "wrong shape"),
     ],
     "survives": [
         (swallows_the_crash, "did not report it"),
+        (catches_runtime_errors, "Catch `DisposedError` alone"),
         (destroys_x, "disposes `x`"),
         (lambda tf, f, x: tf.grad(f)(x), "That is a tensor"),
         (survives_on(lambda tf, x: x**2), "tf.square(x)"),
         (survives_on(lambda tf, x: np.negative(x)), "x.numpy()"),
     ],
-    "lean_tile": [(keeps_its_zeros, "tensors=2")],
+    "lean_tile": [(keeps_its_zeros, "tensors=2"), (zeros_shaped_as_y, "wrong shape")],
     "step": [
         (lambda tf, w, gradient, rate: w - rate * gradient(w), "You need the tidy"),
         (vectors_only, "broadcast"),

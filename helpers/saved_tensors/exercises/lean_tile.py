@@ -11,9 +11,11 @@ from helpers.saved_tensors.exercises.shared import (
     BLOCK,
     MATRIX,
     VECTOR,
+    WRONG_SHAPE,
     counters,
     differentiate,
     left_behind,
+    passes_dy_on,
     tile_from,
 )
 from helpers.saved_tensors.measure import between_passes
@@ -54,6 +56,7 @@ def zeros_made_early(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
 MISTAKES = [
     Mistake(before.tile, "On node, `zeros_like(x)` needs x's buffer. Use only its shape."),
     Mistake(after.tile, "The gradient is right, but a buffer is still held between the passes."),
+    Mistake(passes_dy_on, WRONG_SHAPE),
     Mistake(
         tile_from(zeros_made_early),
         "Your zeros are made in the forward pass, and die with the op's scope. Make them inside "

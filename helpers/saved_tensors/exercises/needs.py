@@ -35,10 +35,11 @@ def cases() -> Iterator[Scenario]:
     def judge(name: str, needs: Any) -> bool:
         if not isinstance(needs, dict) or name not in needs:
             raise NotYet(f"`needs` must be a dictionary with an entry for {name!r}.")
-        if not isinstance(needs[name], str) or needs[name] not in WORDS:
+        word = needs[name].strip().lower() if isinstance(needs[name], str) else ""
+        if word not in WORDS:
             raise NotYet(f"The entry for {name!r} must be one of {', '.join(map(repr, WORDS))}.")
-        if (name, needs[name]) in OBJECTIONS:
-            raise NotYet(OBJECTIONS[name, needs[name]])
+        if (name, word) in OBJECTIONS:
+            raise NotYet(OBJECTIONS[name, word])
         return True
 
     for name in ["add", "sin", "exp", "relu", "sum", "tile"]:

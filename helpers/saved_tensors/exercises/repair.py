@@ -10,7 +10,15 @@ from helpers.arrays import Array
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Verdict
 from helpers.kit.reading import blanks
 from helpers.saved_tensors import DisposedError, Engine, op, solutions
-from helpers.saved_tensors.exercises.shared import BLOCK, MATRIX, VECTOR, differentiate, tile_from
+from helpers.saved_tensors.exercises.shared import (
+    BLOCK,
+    MATRIX,
+    VECTOR,
+    WRONG_SHAPE,
+    differentiate,
+    passes_dy_on,
+    tile_from,
+)
 from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model import before
 from helpers.saved_tensors.model.backends import Cpu
@@ -109,6 +117,17 @@ def ignoring(hold: str) -> Callable[..., Tensor]:
     return tile_from(start)
 
 
+def starts_from_x(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
+    saved = tf.save(x)
+    return lambda: saved
+
+
+class PassesDyOn(solutions.Repaired):
+    @op
+    def tile(tf, x: Tensor, reps: list[int]) -> Tensor:  # the engine's error quotes this name
+        return passes_dy_on(tf, x, reps)
+
+
 def saves_before_the_transpose(tf: Engine, x: Tensor, axis: int, kernel: Callable) -> Tensor:
     saved = tf.save(x)
     y = tf.run_kernel(lambda v: kernel(v, axis=-1), tf.axis_last(x, axis), dtype="int32")
@@ -133,6 +152,11 @@ MISTAKES = [
     Mistake(repaired_but(greater_equal=op(saves_only_a)), UNSAVED.format("greater_equal")),
     Mistake(repaired_but(tile=op(ignoring("save"))), CLOSURE.format("tile")),
     Mistake(repaired_but(tile=op(ignoring("keep"))), LEAKS.format("tile")),
+    Mistake(PassesDyOn, WRONG_SHAPE),
+    Mistake(
+        repaired_but(tile=op(tile_from(starts_from_x))),
+        "Your gradient has x's own values added to it. Start from zeros, with `tf.zeros_like`.",
+    ),
     Mistake(
         repaired_but(arg_reduce=saves_before_the_transpose),
         "`arg_reduce` needs zeros in the shape of what its kernel read: x after `axis_last`.",

@@ -9,6 +9,7 @@ from helpers.saved_tensors.model.tensors import Tensor
 
 VECTOR, MATRIX = [2, -3, 5], [[1, 5, 3, -2], [4, 2, 6, 0]]
 BLOCK = [[[0.3, -1.7]], [[2.2, 0.9]], [[-0.4, 1.1]]]
+WRONG_SHAPE = "Your gradient has the wrong shape. `dy` is shaped like y, but `dx` must be like x."
 
 
 def differentiate(tf: Engine, program: Program, x: Tensor) -> Array:
@@ -29,6 +30,10 @@ def counters(memory: tuple[int, ...]) -> str:
 def returns_the_original(tf: Engine, x: Tensor) -> Tensor:
     solutions.save(tf, x)
     return x
+
+
+def passes_dy_on(tf: Engine, x: Tensor, reps: list[int]) -> Tensor:
+    return tf.with_gradient(tf.tile_kernel(x, reps), lambda dy: dy)
 
 
 def tile_from(start: Callable[[Engine, Tensor], Callable[[], Tensor]]) -> Callable[..., Tensor]:

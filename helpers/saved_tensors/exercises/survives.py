@@ -15,7 +15,7 @@ NO_GRADIENT = (
     "No gradient of `f` was taken. `tf.grad(g)` only makes a function: call that on `x`, with a "
     "`g` that calls `f`."
 )
-TOO_BROAD = "Your test blames this bug for any error at all. Catch `DisposedError` alone."
+TOO_BROAD = "Your test blames this bug for other errors too. Catch `DisposedError` alone."
 
 
 SWALLOWED = "You provoked the crash, but did not report it. Return `False` on a `DisposedError`."
@@ -32,6 +32,13 @@ class Witness(Engine):
         except DisposedError:
             tf.crashed = True
             raise
+
+
+def unfinished_op(tf: Engine, x: Tensor) -> Tensor:
+    def gradient(dy: Tensor) -> Tensor:
+        raise NotImplementedError("This op's gradient has not been written.")
+
+    return tf.with_gradient(tf.run_kernel(abs, x), gradient)
 
 
 def cases() -> Iterator[Scenario]:
@@ -54,9 +61,9 @@ def cases() -> Iterator[Scenario]:
             raise NotYet(SWALLOWED)
         return verdict
 
-    def other_error(survives: Any) -> bool:
-        with contextlib.suppress(ValueError):
-            if not run("after", "node", lambda tf, h: tf.less(h, 0), VECTOR, survives):
+    def other_error(op: Program, error: type[Exception], survives: Any) -> bool:
+        with contextlib.suppress(error):
+            if not run("after", "node", op, VECTOR, survives):
                 raise NotYet(TOO_BROAD)
         return True
 
@@ -72,7 +79,14 @@ def cases() -> Iterator[Scenario]:
         for call, values, op in ops:
             label = f"tf = Engine({version!r}, {backend!r})\nf = lambda h: tf.{call}\nx = {values}"
             yield Scenario(label, partial(run, version, backend, op, values))
-    yield Scenario("an op with no gradient, for which grad raises ValueError", other_error)
+    yield Scenario(
+        "an op with no gradient, for which grad raises ValueError",
+        partial(other_error, lambda tf, h: tf.less(h, 0), ValueError),
+    )
+    yield Scenario(
+        "an op whose gradient raises NotImplementedError, which is a kind of RuntimeError",
+        partial(other_error, unfinished_op, NotImplementedError),
+    )
 
 
 def survives_on(prepare: Program, caught: type[Exception] = DisposedError) -> Callable[..., bool]:

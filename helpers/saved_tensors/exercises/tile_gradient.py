@@ -1,9 +1,12 @@
 """Add up the gradients of the copies."""
 
 from collections.abc import Iterator
+from functools import wraps
+from typing import Any
 
 import numpy as np
 
+from helpers.arrays import Array
 from helpers.kit import Call, Exercise, Mistake
 from helpers.saved_tensors import solutions
 
@@ -16,11 +19,17 @@ def cases() -> Iterator[Call]:
     yield Call(rng.normal(size=77), 7)
 
 
+def rounds_as_it_adds(dy: Array, length: int) -> Array:
+    total = np.zeros(length, int)
+    for i, value in enumerate(dy):
+        total[i % length] += value
+    return total
+
+
+WHOLE = "Your totals are whole numbers, and a gradient need not be. Start from an array of floats."
 MISTAKES = [
-    Mistake(
-        lambda dy, length: dy.reshape(-1, length).astype(int).sum(axis=0),
-        "Your totals are whole numbers, and a gradient need not be. Start from an array of floats.",
-    ),
+    Mistake(lambda dy, length: dy.reshape(-1, length).astype(int).sum(axis=0), WHOLE),
+    Mistake(rounds_as_it_adds, WHOLE),
     Mistake(
         lambda dy, length: dy[:length],
         "That is the first copy's share alone. Every copy affects the loss, so add them all.",
@@ -48,7 +57,21 @@ MISTAKES = [
 ]
 
 
-tile_gradient = Exercise(
+class TileGradient(Exercise):
+    def use(self) -> Any:
+        """A list, a tuple or an iterator passes too, but the next rule on a tape needs an array."""
+        answer = super().use()
+        if answer is self.reference:  # `check` knows the reference by its identity
+            return answer
+
+        @wraps(answer)
+        def as_array(*args: Any, **kwargs: Any) -> Array:
+            return np.array(list(answer(*args, **kwargs)))
+
+        return as_array
+
+
+tile_gradient = TileGradient(
     name="tile_gradient",
     title="The gradient of tile",
     solutions=solutions,
