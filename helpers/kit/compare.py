@@ -1,18 +1,19 @@
 """How a result differs from the expected one: its kind first, then its shape, then its values."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Set, Sized
 from typing import Any
 
 import numpy as np
 
 NUMERIC = (np.ndarray, np.number, np.bool_, int, float)
+NO_RETURN = " Is a `return` missing?"
 MAX_RANGE = 1_000_000  # a longer range is never written out
 
 
 def difference(expected: Any, actual: Any, tolerance: float = 0) -> str:
     """One sentence on the first difference, or "" if there is none."""
     if actual is None and expected is not None:
-        return f"Your code gave `None` where {kind(expected)} was expected. Is a `return` missing?"
+        return f"Your code gave `None` where {kind(expected)} was expected.{NO_RETURN}"
     if isinstance(actual, range) and actual[MAX_RANGE:] and not isinstance(expected, range):
         return f"Your code gave a range of more than {MAX_RANGE:,} numbers, which is far too many."
     if isinstance(expected, np.ndarray) and as_numbers(expected) is None:
@@ -27,13 +28,19 @@ def difference(expected: Any, actual: Any, tolerance: float = 0) -> str:
             return _wrong_kind(expected, actual)
         if len(actual) != len(expected):
             return f"The length is {len(actual)}, but should be {len(expected)}."
-        return _first((difference(e, a, tolerance) for e, a in zip(expected, actual)))
+        for i, (want, got) in enumerate(zip(expected, actual), 1):
+            if found := _inside(want, got, tolerance):
+                several = isinstance(expected, tuple) and isinstance(want, np.ndarray)
+                return f"Look at item {i} of {len(expected)}. {found}" if several else found
+        return ""
     if isinstance(expected, Mapping):
         if not isinstance(actual, Mapping):
             return _wrong_kind(expected, actual)
         if set(actual) != set(expected):
             return f"The keys are {list(actual)}, but should be {list(expected)}."
-        return _first(difference(expected[key], actual[key], tolerance) for key in expected)
+        return next(
+            filter(None, (_inside(expected[k], actual[k], tolerance) for k in expected)), ""
+        )
     if not isinstance(actual, _family(expected)):
         return _wrong_kind(expected, actual)
     return "" if expected == actual else "The result differs."
@@ -91,7 +98,15 @@ def _between_numbers(expected: Any, actual: Any, tolerance: float) -> str:
 
 
 def _wrong_kind(expected: object, actual: object) -> str:
-    if isinstance(expected, np.ndarray) and isinstance(actual, list | tuple | np.ndarray):
+    if isinstance(expected, np.ndarray) and isinstance(actual, np.ndarray):
+        return f"Your array holds `{actual.dtype}` values. It should hold ints or floats."
+    if (
+        isinstance(expected, np.ndarray)
+        and isinstance(actual, Sized)
+        and not isinstance(actual, list | tuple | str)
+    ):
+        return f"Your code gave {kind(actual)}. Convert it to a NumPy array."
+    if isinstance(expected, np.ndarray) and isinstance(actual, list | tuple):
         return "Your result is not a rectangular array of real numbers."
     return f"Your code gave {kind(actual)} where {kind(expected)} was expected."
 
@@ -106,5 +121,5 @@ def _is_rows(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.ndim > 0
 
 
-def _first(sentences: Any) -> str:
-    return next(filter(None, sentences), "")
+def _inside(expected: Any, actual: Any, tolerance: float) -> str:
+    return difference(expected, actual, tolerance).removesuffix(NO_RETURN)

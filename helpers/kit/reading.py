@@ -69,7 +69,7 @@ def returns_a_value(answer: Any) -> bool:
         return False
     return inspect.isgeneratorfunction(answer) or any(
         (step.opname == "RETURN_CONST" and step.argval is not None)
-        or (step.opname == "RETURN_VALUE" and not _loads(before, None))
+        or (step.opname == "RETURN_VALUE" and (step.is_jump_target or not _loads(before, None)))
         for before, step in itertools.pairwise(dis.get_instructions(answer))
     )
 

@@ -61,3 +61,12 @@ def test_a_large_array_is_shown_around_its_first_difference():
 def test_an_array_of_many_short_rows_is_written_flat():
     text = text_of(np.arange(72).reshape(2, 6, 3, 2))
     assert text.count("\n") < 6 and "71]" in text and text.endswith("shape (2, 6, 3, 2)")
+
+
+def test_a_difference_inside_a_result_says_where_and_does_not_ask_for_a_return():
+    pair = (np.ones(2), np.ones(2))
+    assert difference(pair, (np.ones(2), None)) == (
+        "Look at item 2 of 2. Your code gave `None` where an array was expected."
+    )
+    assert "`object` values" in difference(pair[0], np.ones(2, object))
+    assert "Convert it to a NumPy array" in difference(pair[0], {1: 1.0, 2: 1.0}.values())
