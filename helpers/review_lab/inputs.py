@@ -8,7 +8,8 @@ import numpy as np
 
 from helpers.arrays import Array
 
-MOST = 100  # calls in an answer, items in a list, letters in a text
+LONGEST = 10_000  # items in a list, letters in a text
+LARGEST = 1_000_000
 
 
 class Kind(NamedTuple):
@@ -21,20 +22,33 @@ class Kind(NamedTuple):
 
 def is_short_list(value: Any) -> bool:
     if isinstance(value, np.ndarray):
-        return value.ndim > 0 and 0 < len(value) <= MOST
-    return isinstance(value, list | tuple | range) and bool(value) and not value[MOST:]
+        return value.ndim > 0 and 0 < len(value) <= LONGEST
+    return isinstance(value, list | tuple | range) and bool(value) and not value[LONGEST:]
 
 
 def whole(low: int, high: int) -> Kind:
     def fits(value: Any) -> bool:
         return isinstance(value, int | np.integer) and bool(low <= value <= high)
 
-    return Kind(f"a whole number from {low} to {high}", fits, int)
+    return Kind(f"a whole number from {low:,} to {high:,}", fits, int)
+
+
+def number(low: int = -LARGEST) -> Kind:
+    """A measurement, which need not be whole."""
+
+    def fits(value: Any) -> bool:
+        return isinstance(_plain(value), int | float) and low <= _plain(value) <= LARGEST
+
+    return Kind(f"a number from {low:,} to {LARGEST:,}", fits, _plain)
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def list_of(item: Kind) -> Kind:
     return Kind(
-        f"a list of 1 to {MOST} items, each {item.description}",
+        f"a list of 1 to {LONGEST:,} items, each {item.description}",
         lambda value: is_short_list(value) and all(map(item.fits, value)),
         lambda value: [item.prepare(each) for each in value],
     )
@@ -42,7 +56,8 @@ def list_of(item: Kind) -> Kind:
 
 def _text(description: str, pattern: str) -> Kind:
     def fits(value: Any) -> bool:
-        return isinstance(value, str) and len(value) <= MOST and bool(re.fullmatch(pattern, value))
+        is_short_text = isinstance(value, str) and len(value) <= LONGEST
+        return is_short_text and bool(re.fullmatch(pattern, value))
 
     return Kind(description, fits, str)
 
@@ -52,8 +67,7 @@ def _is_array(value: Any) -> bool:
         return False
     if isinstance(value, np.ndarray) and value.dtype.kind not in "iuf":
         return False
-    items = [x.item() if isinstance(x, np.generic) else x for x in value]
-    return all(isinstance(x, int | float) and abs(x) <= 1e6 for x in items)
+    return all(map(number().fits, value))
 
 
 def _with_room(value: Any) -> Array:
@@ -67,10 +81,12 @@ def _with_room(value: Any) -> Array:
     return moved
 
 
-words = _text(f"one line of text, of up to {MOST} characters", r"[^\0-\x1f\ud800-\udfff]*")
-lines_of_marks = _text(f"a string of up to {MOST} digits and line breaks", r"[0-9 \n]*")
+words = _text(
+    f"one line of printable text, of up to {LONGEST:,} characters", r"[^\0-\x1f\ud800-\udfff]*"
+)
+lines_of_marks = _text(f"a string of up to {LONGEST:,} characters", r"[^\ud800-\udfff]*")
 array = Kind(
-    f"a NumPy array with one axis and 1 to {MOST} numbers, all within a million of 0",
+    f"a NumPy array with one axis and 1 to {LONGEST:,} numbers, all within a million of 0",
     _is_array,
     _with_room,
 )

@@ -2,8 +2,8 @@
 # # 6. The review lab
 #
 # At work, nobody tells you whether a patch is faulty, or what to look for. So here are two sets of
-# seven patches, in no order and with no labels. Some are sound and some are not. Each is meant to
-# leave its code's results as they were, and each passes its tests.
+# seven patches, in no order and with no labels. Each is meant to leave its code's results as they
+# were. Some do, and we call those **sound**. The others only look as if they do.
 #
 # Here is one for practice. Lines marked `-` are the old code, and lines marked `+` replace them.
 # Would you approve?
@@ -33,18 +33,21 @@ figures.old_and_new()
 # %% [markdown]
 # For each patch, put one of two answers in place of the `...`, and run the cell.
 #
-# - **`"approve"`**, in quotes, if no calls could tell the two versions apart.
+# - **`"approve"`**, in quotes, if it is sound: no calls could tell the two versions apart.
 # - **A list of calls** that exposes it, written like the list in the cell's comment. The check makes
 #   those calls in order, on both versions, and shows you the results. Where the code is a class,
 #   one new object of each version gets the whole list.
+#
+# A call counts only if the old code runs it without an error, and its arguments make sense: a size
+# is not negative, and a name is a string. The check tells you when a call does not count.
 #
 # Try as many lists as you like: when the two versions agree, the verdict gives nothing away. But
 # approve only when you mean it, because that verdict tells you whether you were right.
 #
 # Set A needs only Python and NumPy, so you can do it before the lessons. Set B is for after them,
-# and has the same mix. If you have half an hour for a set, give each patch four minutes and then move
-# on. The estimates in the headings allow for staying longer. Nobody has tried the sets with a class,
-# so we make no claim about what a difference between your two scores means.
+# and is meant to be about as hard. If you have half an hour for a set, give each patch four minutes
+# and then move on. The estimates in the headings allow for staying longer. Nobody has tried the sets
+# with a class, so we make no claim about what a difference between your two scores means.
 #
 # Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
@@ -117,7 +120,8 @@ ex.a4.check(a4)
 # ### Exercise. A strip of lights
 #
 # Most patterns repeat a brightness, from 0 to 255, several times in a row. The patch stores each
-# such run as one pair, so that the controller can hold more patterns.
+# such run as one pair, so that the controller can hold more patterns. `groupby` finds the runs: it
+# splits `[4, 4, 7, 4]` into two 4s, one 7 and one 4.
 
 # %% tags=["slide"]
 diff(before.a5, after.a5)

@@ -10,7 +10,7 @@ LESSON = {"a1": 3, "a3": 5, "a4": 1, "a5": 4, "a7": 2, "b1": 5, "b2": 2, "b4": 4
 
 
 def a1(calls):
-    turned = [(w, h) for w, h in calls if (w <= 2 and h in (3, 4)) or (w <= 4 and h in (5, 6))]
+    turned = [(w, h) for w, h in calls if (w <= 2 < h <= 4) or (w <= 4 < h <= 6)]
     return len(set(turned)) < len(turned)
 
 
@@ -97,12 +97,12 @@ marks = st.lists(st.integers(0, 100).map(str), min_size=4, max_size=8).map("\n".
 runs = some(st.tuples(st.integers(0, 3), st.integers(1, 9)), 4)
 messages = some(one_of("go", "no entry", "please see the staff"), 9)
 CALLS = {
-    "a1": some(st.tuples(one_of(1, 2, 3, 5, 9), one_of(2, 3, 5, 7)), 20),
+    "a1": some(st.tuples(one_of(1, 2, 2.5, 5, 9), one_of(2, 3, 4.5, 7)), 20),
     "a2": some(st.tuples(st.integers(0, 6), st.integers(0, 6), st.integers(0, 23)), 40),
     "a3": some(st.tuples(marks, st.integers(0, 3)), 3),
     "a4": some(st.tuples(one_of("ann", "bo", "cy", "di"), st.integers(0, 5))),
     "a5": some(runs.map(lambda runs: [level for level, n in runs for _ in range(n)]), 2),
-    "a6": some(some(st.integers(0, 999), 20)),
+    "a6": some(some(st.integers(0, 999) | st.floats(-1e6, 1e6), 20)),
     "a7": zooms(),
     "b1": some(st.tuples(one_of(10, 50, 51), one_of(10, 20, 30, 90))),
     "b2": some(views(), 3),

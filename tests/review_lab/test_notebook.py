@@ -95,3 +95,8 @@ def test_each_checklist_and_idea_is_its_lessons_own(number):
 def test_the_practice_patch_does_what_the_opening_says():
     assert "differ on 0 of 2" in figures.old_and_new([2023, 2024]).caption
     assert "differ on 1 of 1" in figures.old_and_new([2100]).caption
+
+
+def test_a_long_call_is_shown_by_its_two_ends():
+    message = ex.a5.check([[1, 2] * 2000 + [7] * 9]).message
+    assert len(message) < 1000 and "show([1, 2, 1," in message and "7, 7, 7])" in message

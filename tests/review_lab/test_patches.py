@@ -101,7 +101,7 @@ def test_a_sound_patch_is_sound_beyond_what_the_check_admits(name, calls):
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8", ">f8", "i1", "u8"])
 def test_rounding_exposes_nothing(dtype):
     values = np.random.default_rng(0).uniform(0, 100, (20, 100)).astype(dtype)
-    calls = [row[: 5 * i + 3] for i, row in enumerate(values)][::-1]
+    calls = [np.tile(values.ravel(), 5), *[row[: 5 * i + 3] for i, row in enumerate(values)][::-1]]
     for exercise in (ex.b2, ex.b3):
         assert "versions agree" in exercise.check(calls).sentence
 

@@ -1,13 +1,13 @@
 """Review a patch: the packing bench."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import whole
+from helpers.review_lab.inputs import number
 
 a1 = review(
     name="a1",
     title="The packing bench",
     entry="Packer.pack",
-    takes=[whole(1, 9), whole(1, 9)],
+    takes=[number(0), number(0)],
     example=[(3, 2), (5, 3), (3, 2)],
     line="box, turned = self.boxes.get((width, height)), False",
     lesson=3,

@@ -1,13 +1,13 @@
 """Review a patch: grades."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import lines_of_marks, whole
+from helpers.review_lab.inputs import LONGEST, lines_of_marks, whole
 
 a3 = review(
     name="a3",
     title="Grades",
     entry="grade",
-    takes=[lines_of_marks, whole(0, 9)],
+    takes=[lines_of_marks, whole(0, LONGEST)],
     example=[("60\n20\n80", 1), ("70\n90\n10\n50", 2)],
     line="lines = (line for line in file if line.strip())",
     lesson=5,

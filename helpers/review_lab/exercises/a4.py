@@ -1,13 +1,13 @@
 """Review a patch: the chess ladder."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import whole, words
+from helpers.review_lab.inputs import number, words
 
 a4 = review(
     name="a4",
     title="The chess ladder",
     entry="Ladder.report",
-    takes=[words, whole(0, 3000)],
+    takes=[words, number()],
     example=[("ann", 15), ("bo", 12), ("cy", 10), ("cy", 18)],
     line="if len(self.leaders) < 2 or rating >= self.ratings[self.leaders[-1]]:",
     lesson=1,

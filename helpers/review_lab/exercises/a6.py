@@ -1,13 +1,13 @@
 """Review a patch: a steady reading."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import list_of, whole
+from helpers.review_lab.inputs import list_of, number
 
 a6 = review(
     name="a6",
     title="A steady reading",
     entry="Sensor.median",
-    takes=[list_of(whole(0, 999))],
+    takes=[list_of(number())],
     example=[[7, 1, 4], [2, 8, 6, 4]],
     line="ordered = self.work[:count]",
     lesson=5,

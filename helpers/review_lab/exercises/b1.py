@@ -1,13 +1,13 @@
 """Review a patch: the heat camera."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import whole
+from helpers.review_lab.inputs import number
 
 b1 = review(
     name="b1",
     title="The heat camera",
     entry="Camera.capture",
-    takes=[whole(0, 99), whole(0, 99)],
+    takes=[number(), number()],
     example=[(20, 70), (21, 22), (80, 25)],
     line='self.alerts.append(lambda: f"hot: {frame.tolist()}")',
     lesson=5,

@@ -1,13 +1,13 @@
 """Review a patch: the ticket gate."""
 
 from helpers.review_lab.exercises.shared import review
-from helpers.review_lab.inputs import list_of, whole, words
+from helpers.review_lab.inputs import LONGEST, list_of, whole, words
 
 b4 = review(
     name="b4",
     title="The ticket gate",
     entry="display",
-    takes=[list_of(words), whole(0, 99)],
+    takes=[list_of(words), whole(0, LONGEST)],
     example=[(["go", "wait", "no entry", "try again", "closed"], 2)],
     line="page, place = divmod(number, 4)",
     lesson=4,

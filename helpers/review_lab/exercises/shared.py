@@ -14,7 +14,7 @@ from helpers.kit import Exercise, Mistake, NotYet, Shown, Verdict, table
 from helpers.kit.ledger import notebook_shell
 from helpers.kit.values import text_of
 from helpers.review_lab import after, before, solutions
-from helpers.review_lab.inputs import MOST, Kind, is_short_list
+from helpers.review_lab.inputs import Kind, is_short_list
 from helpers.review_lab.running import Step, parameters, run_both
 
 IDEAS = {
@@ -30,6 +30,7 @@ IDEAS = {
     4: ("04_decompression", "Compression buys flash with RAM."),
     5: ("05_saved_tensors", "What backward needs, forward must keep alive."),
 }
+MOST = 100  # calls in an answer
 FORM = (
     f'An answer is `"approve"`, or a list of 1 to {MOST} calls like the one in the comment. '
     "To turn a patch down, give calls that show why."
@@ -38,6 +39,7 @@ AGREE = "The two versions agree on these calls. Try others, or approve the patch
 APPROVED_A_FAULT = "There are calls on which the two versions differ. Find some."
 BLANK = "A `...` is still in your list. Replace it with a call, or delete it."
 ROWS = 8  # of the table below a verdict
+ENDS = 80  # characters kept at each end of a long value in that table
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -98,6 +100,8 @@ class Review(Exercise):
             raise NotYet(BLANK)
         is_one_call = not self._objection(answer)  # the outer brackets were left off
         calls = [answer] if is_one_call else answer
+        if len(calls) > MOST:
+            raise NotYet(FORM)
         for number, call in enumerate(calls, 1):
             if objection := self._objection(call):
                 raise NotYet(f"In call {number}, {objection}.")
@@ -136,9 +140,16 @@ class Review(Exercise):
 
 
 def _written(value: Any) -> str:
-    if isinstance(value, np.ndarray) and not value.flags.c_contiguous:
-        return f"<view {text_of(value)}>"
-    return f"{type(value).__name__}: {value}" if isinstance(value, Exception) else text_of(value)
+    if isinstance(value, np.ndarray):  # not as a list, on which the code may do something else
+        items = _shortened(text_of(value))
+        return f"np.array({items})" if value.flags.c_contiguous else f"<view {items}>"
+    if isinstance(value, Exception):
+        return f"{type(value).__name__}: {value}"
+    return _shortened(repr(value))
+
+
+def _shortened(text: str) -> str:
+    return f"{text[:ENDS]} ... {text[-ENDS:]}" if len(text) > 2 * ENDS else text
 
 
 def review(
