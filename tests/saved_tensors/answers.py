@@ -268,6 +268,35 @@ def catches_runtime_errors(tf, f, x):
     return True
 
 
+def saves_a_product(tf, x):
+    if tf.tape is None:
+        return x
+    tf.tape.saved.append(tf.keep(x * 1))
+    return tf.tape.saved[-1]
+
+
+def lists_x_too(tf, x):
+    if tf.tape is None:
+        return x
+    twin = tf.keep(tf.clone(x))
+    tf.tape.saved += [twin, tf.keep(x)]
+    return twin
+
+
+def disposes_what_has_a_name(tf, w, gradient, rate):
+    g = gradient(w)
+    new = w - rate * g
+    g.dispose()
+    w.dispose()
+    return new
+
+
+def saves_its_output_too(tf, f, x):
+    y = solutions.checkpoint(tf, f, x)
+    tf.save(y)
+    return y
+
+
 WRONG = {
     "tile_gradient": [
         (lambda dy, n: dy.reshape(-1, n).sum(0).round(2), "values differ"),
@@ -282,6 +311,8 @@ WRONG = {
         (none_outside_grad, "must still return x"),
         (saves_twice, "tensors=4"),
         (saves_a_reshape, "on node"),
+        (saves_a_product, "calls itself"),
+        (lists_x_too, "Only your clone"),
         (lambda tf, x: x.clone(), "Write tf.clone(x)"),
     ],
     "repair": [
@@ -300,10 +331,13 @@ WRONG = {
     "step": [
         (lambda tf, w, gradient, rate: w - rate * gradient(w), "You need the tidy"),
         (vectors_only, "broadcast"),
+        (disposes_what_has_a_name, "some other tensor stays"),
+        (lambda tf, *rest: tf.clone(solutions.step(tf, *rest)), "some other tensor stays"),
     ],
     "review": [(throws_the_suspect_away, "on the way from x to your result is sound")],
     "checkpoint": [
         (checkpoint_holding(lambda tf, x: tf.keep(x)), "never released"),
         (checkpoint_holding(listed), "x is disposed"),
+        (saves_its_output_too, "more than x"),
     ],
 }

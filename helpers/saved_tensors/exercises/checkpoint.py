@@ -74,10 +74,19 @@ def seeded(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Te
     return grad(x, dy)
 
 
+def saves_both(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    tf.save(y)
+    return tf.save(x)
+
+
 KEEPS = "The gradient is right, but what you `keep` is never released. `tf.save` lets go again."
 MISTAKES = [
     Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(x)), KEEPS),
     Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(tf.clone(x))), KEEPS),
+    Mistake(
+        checkpoint_with(seeded, saves_both),
+        "The gradient is right, but you hold more than x. Running `f` again remakes all the rest.",
+    ),
     Mistake(
         lambda tf, f, x: lambda dy: tf.grad(f)(x, dy),
         "That is the gradient function. Return `y` with it attached: `tf.with_gradient(y, ...)`.",

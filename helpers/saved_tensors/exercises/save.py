@@ -105,6 +105,12 @@ def lists_the_original(tf: Engine, x: Tensor) -> Tensor:
     return tf.keep(tf.clone(x))
 
 
+def lists_both(tf: Engine, x: Tensor) -> Tensor:
+    if tf.tape:
+        tf.tape.saved.append(x)
+    return solutions.save(tf, x)
+
+
 def replaces_the_list(tf: Engine, x: Tensor) -> Tensor:
     saved = solutions.save(tf, x)
     if tf.tape:
@@ -118,6 +124,11 @@ NO_KEEP = (
 )
 MISTAKES = [
     Mistake(lambda tf, x: tf.save(x), "`tf.save` is the function that you are writing."),
+    Mistake(
+        saving(lambda tf, x: tf.keep(tf.mul(x, 1))),
+        "Your `save` calls itself without end, directly or through an op that saves, such as "
+        "`mul`. `tf.clone` makes a handle and saves nothing.",
+    ),
     Mistake(
         saving(lambda tf, x: tf.keep(x)),
         NO_CLONE + "So the release after the backward pass disposes the caller's x.",
@@ -146,6 +157,7 @@ MISTAKES = [
         lists_the_original,
         "You list x for release, and not your clone. So the caller's x dies, and the clone leaks.",
     ),
+    Mistake(lists_both, "The caller's x ends up disposed. Only your clone is yours to release."),
     Mistake(replaces_the_list, "Only the last handle is released. Add to the list each time."),
     Mistake(lambda tf, x: x, "You return x itself, and nothing protects it from its scope."),
     Mistake(assumes_a_tape, "Ops call `save` outside `grad` too, where `tf.tape` is `None`."),

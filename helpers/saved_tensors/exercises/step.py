@@ -58,6 +58,13 @@ def gradient_outside(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> 
     return solutions.step(tf, w, lambda w: slope, rate)
 
 
+def misses_the_product(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    slope = gradient(w)
+    new_w = never_tidies(tf, w, lambda w: slope, rate)
+    slope.dispose()
+    return new_w
+
+
 def disposes_first(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     w.dispose()
     return tf.tidy(lambda: updated(tf, w, gradient, rate))
@@ -79,6 +86,11 @@ MISTAKES = [
         "The old weights go, but the gradient and other results stay. You still need the tidy.",
     ),
     Mistake(gradient_outside, "The gradient is left over. It is a tensor like any other."),
+    Mistake(
+        misses_the_product,
+        "The old weights and the gradient go, but some other tensor stays. Each op and operator "
+        "makes one, even if you give it no name. A tidy round them frees all but its result.",
+    ),
     Mistake(
         updated,
         "The numbers are right, but the old weights and each result on the way stay "
