@@ -240,8 +240,9 @@ Config = ex.config.use()
 #
 # `RocmBefore` is the class from the first cell. Its `remember` turns the best result of Find into a
 # config. Its `scratch_size` says how many bytes the real run gets, for the convolution described by
-# `call`. Use your `Config` to mend the two. Each real run should get exactly the scratch that Find
-# reported for its layer, and a hit should not search. (2 lines.)
+# `call`. Use your `Config` to mend the two, leaving `algorithm_no_scratch` unset. Each real run
+# should get exactly the scratch that Find reported for its layer, and a hit should not search.
+# (2 lines.)
 
 
 # %%
@@ -459,8 +460,8 @@ mine = {
 figures.survey(mine, limit=100_000_000)
 
 # %% [markdown]
-# The video layer has nothing that fits. FFT is the hungriest elsewhere, although MIOpen offered it
-# for fewer layers than we do. Your GPU's library has other algorithms, so take this as a list of
+# The video layer has nothing that fits. Two others lose FFT to the limit, although MIOpen offered
+# it for fewer layers than we do. Your GPU's library has other algorithms, so take this as a list of
 # layers to watch, and then measure. For 1×1 kernels, GEMM takes shortcuts that your formula does
 # not know, hence the 0 for `squeeze`.
 #

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from helpers.algorithm_search import AlgorithmConfig, Entry, ProfileResult, RocmBefore
+from helpers.algorithm_search import NETWORK, AlgorithmConfig, Entry, ProfileResult, RocmBefore
 from helpers.algorithm_search.solutions import Config, Fixed, find, im2col_size, too_big, vote
 
 
@@ -184,6 +184,18 @@ class NamesByIdentity(Config):
         return self.algorithm is other.algorithm and super().__eq__(other)
 
 
+def sizes_agree_if(agree):
+    class Compared(Config):
+        def __eq__(self, other):
+            return (
+                self.algorithm == other.algorithm
+                and self.algorithm_no_scratch == other.algorithm_no_scratch
+                and agree(self.scratch_size, other.scratch_size)
+            )
+
+    return Compared
+
+
 class NoEquality:
     def __init__(self, best):
         self.algorithm, self.scratch_size = best.algorithm, best.scratch_size
@@ -220,6 +232,7 @@ WRONG = {
     "too_big": [
         (pops_layers, "changed `layers`"),
         (adds_letters, "length"),
+        (lambda layers, limit: too_big(NETWORK, limit), "the argument `layers`"),
         (lambda layers, limit: too_big(layers, limit) or None, "an empty list"),
         (lambda layers, limit: [p for p in layers.values() if im2col_size(p) > limit], "names"),
     ],
@@ -242,6 +255,10 @@ WRONG = {
         (storing(lambda size: size or None), "0 is not unset"),
         (storing(lambda size: None), "given as 648"),
         (NamesByIdentity, "very same object"),
+        (sizes_agree_if(lambda a, b: a is None or a == b), "equal any size"),
+        (sizes_agree_if(lambda a, b: b is None or a == b), "equal any size"),
+        (sizes_agree_if(lambda a, b: None in (a, b) or a == b), "equal any size"),
+        (sizes_agree_if(lambda a, b: (a or 0) == (b or 0)), "unset and 0 alike"),
     ],
     "fixed": [
         (remembering(by_position), "second field"),
@@ -262,6 +279,7 @@ WRONG = {
         (lambda h, w: (32, 32), "shorter"),
         (lambda h, w: (w, h), "height first"),
         (lambda h, w: (-(-h // 8), -(-w // 8)), "multiply by it again"),
+        (lambda h, w: (-h % 8, -w % 8), "not the amount to add"),
         (lambda h, w: (np.ceil(h / 8) * 8, np.ceil(w / 8) * 8), "`int`"),
         (lambda h, w: (10**9, 10**9), "far too much"),
     ],
@@ -272,7 +290,10 @@ WRONG = {
         ([["host, time_s"], ["a, 5"]], "no space"),
         ([["time_s\n"], ["5\n"]], "line break"),
     ],
-    "vote": [(ignores_the_size, "Compare them whole")],
+    "vote": [
+        (ignores_the_size, "Compare them whole"),
+        (lambda e, c: vote(e, c) if not e or e.config == c else None, "One loss"),
+    ],
 }
 
 # Changed lines of a reference that leave it right, each with the reason.

@@ -71,6 +71,7 @@ def cases() -> Iterator[Scenario]:
         (full, full | {"algorithm_no_scratch": "winograd"}),
         (gemm, gemm | {"scratch_size": 0}),
         (sized, gemm),
+        (gemm, sized),
         (gemm, {"algorithm_no_scratch": "gemm"}),
     ]:
         yield Scenario(f"Config({written(a)}) == Config({written(b)})", partial(equal, a=a, b=b))
@@ -95,11 +96,14 @@ class AnyField(Config):
         return any(value == getattr(other, name) for name, value in vars(self).items())
 
 
-class UnsetMatchesAnySize(Config):
-    def __eq__(self, other: Any) -> bool:
-        sizes = {self.scratch_size, other.scratch_size} - {None}
-        names = [(each.algorithm, each.algorithm_no_scratch) for each in (self, other)]
-        return names[0] == names[1] and len(sizes) < 2
+def unset_matches_any_size(sides: slice) -> type:
+    class Lenient(Config):
+        def __eq__(self, other: Any) -> bool:
+            sizes = [self.scratch_size, other.scratch_size]
+            names = [(each.algorithm, each.algorithm_no_scratch) for each in (self, other)]
+            return names[0] == names[1] and (sizes[0] == sizes[1] or None in sizes[sides])
+
+    return Lenient
 
 
 class ComparesAsSets(Config):
@@ -134,9 +138,13 @@ MISTAKES = [
         ZeroByDefault,
         "A size of 0 says that no scratch is needed. A size that nobody gave should be `None`.",
     ),
-    Mistake(
-        UnsetMatchesAnySize,
-        "Your `__eq__` lets an unset size equal any size. It should equal only another unset one.",
+    *(
+        Mistake(
+            unset_matches_any_size(sides),
+            "Your `__eq__` lets an unset size equal any size. It should equal only another unset "
+            "one.",
+        )
+        for sides in (slice(0, 2), slice(0, 1), slice(1, 2))  # of the `==`: either, left, right
     ),
 ]
 

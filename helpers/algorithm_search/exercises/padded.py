@@ -24,8 +24,9 @@ def checked(padded: Any, height: int, width: int) -> tuple[int, int]:
         raise NotYet("Each side should be an `int`. `ceil` gives one, but `np.ceil` gives a float.")
     if size[0] <= ceil(height / 2) and size[1] <= ceil(width / 2):
         raise NotYet(
-            f"You give ({size[0]}, {size[1]}), which is far smaller than the image. If you "
-            "divided by a step, multiply by it again after rounding up."
+            f"You give ({size[0]}, {size[1]}), which is far smaller than the image. Return the "
+            "whole new size, not the amount to add. If you divided by a step, multiply by it again "
+            "after rounding up."
         )
     if size[0] < height or size[1] < width:
         raise NotYet(CUTS)

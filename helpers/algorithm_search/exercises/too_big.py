@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search import conv_layer, solutions
+from helpers.algorithm_search import NETWORK, conv_layer, solutions
 from helpers.algorithm_search.parameters import ConvParameters
 from helpers.algorithm_search.solutions import im2col_size as right
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
@@ -83,6 +83,10 @@ MISTAKES = [
         lambda layers, limit: solutions.too_big(layers, 2**32),
         "You find nothing too big in any case. Compare `im2col_size(layer)` with the argument "
         "`limit`, which is small here.",
+    ),
+    Mistake(
+        lambda layers, limit: solutions.too_big(NETWORK, limit),
+        "Those names come from `NETWORK`. Go through the argument `layers`.",
     ),
     Mistake(
         lambda layers, limit: [n for n, p in layers.items() if p.batch * right(p) > limit],

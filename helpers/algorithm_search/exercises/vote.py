@@ -78,6 +78,10 @@ def erases_early(entry: Entry | None, config: Any) -> Entry | None:
     return None if entry and after and after.score == 1 else after
 
 
+def erases_at_any_loss(entry: Entry | None, config: Any) -> Entry | None:
+    return None if entry and config != entry.config else solutions.vote(entry, config)
+
+
 def in_place(entry: Any, config: Any) -> Entry | None:
     if entry:
         entry.searches += 1
@@ -116,6 +120,7 @@ MISTAKES = [
         swaps_the_numbers, "The order is `Entry(config, score, searches)`. You swap the last two."
     ),
     Mistake(erases_early, "You erase an entry whose score has fallen to 1. It stays until 0."),
+    Mistake(erases_at_any_loss, "One loss erases your entry. It should only take 1 off the score."),
 ]
 
 
