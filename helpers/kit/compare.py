@@ -71,14 +71,19 @@ def as_numbers(value: object) -> np.ndarray | None:
     """`value` as a numeric array, if it is one or could pass for one."""
     if not isinstance(value, (*NUMERIC, list, tuple, range)):
         return None
-    parts = value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(part, range) and part[MAX_RANGE:] for part in parts):
+    if _holds_huge_range(value):
         return None
     try:
         array = np.asarray(value)
     except (ValueError, OverflowError):
         return None
     return array if array.dtype.kind in "biuf" else None
+
+
+def _holds_huge_range(value: object, depth: int = 8) -> bool:
+    if isinstance(value, list | tuple):
+        return depth > 0 and any(_holds_huge_range(part, depth - 1) for part in value)
+    return isinstance(value, range) and bool(value[MAX_RANGE:])
 
 
 def _between_numbers(expected: Any, actual: Any, tolerance: float) -> str:

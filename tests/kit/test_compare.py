@@ -70,3 +70,7 @@ def test_a_difference_inside_a_result_says_where_and_does_not_ask_for_a_return()
     )
     assert "`object` values" in difference(pair[0], np.ones(2, object))
     assert "Convert it to a NumPy array" in difference(pair[0], {1: 1.0, 2: 1.0}.values())
+
+
+def test_a_huge_range_is_never_written_out_however_deep_it_lies():
+    assert difference(np.ones((2, 1, 3)), ([range(10**12)], [range(10**12)]))
