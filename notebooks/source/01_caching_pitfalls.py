@@ -510,8 +510,9 @@ inputs = [np.ones((3, 2)), np.ones((8, 2))]
 find_stale(Rotary, inputs, settings={"base": [10_000, 100]})
 
 # %% [markdown]
-# The table came from the length and from `base`, but only the length is checked. Add `base` to the
-# key and run the cell again. The test that it printed is ready to paste into your own suite.
+# The table came from the length and from `base`, but only the length is checked. The printed test
+# can go into your own suite, along with `inputs`. Now make `Rotary` work its table out again when
+# `base` has changed, and rerun the cell.
 #
 # The heart of the tool is what you wrote above. It plays short histories first, and allows for
 # rounding when it compares arrays, tensors, containers and errors.

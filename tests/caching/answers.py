@@ -243,6 +243,52 @@ class ForgetsAtOnce(Forgets):
         vars(self).update({name: value, "op": None})
 
 
+class OneSlotForAll(CachingConv1D):
+    slot = {}
+
+    def call(self, x):
+        if self.slot.get("key") != self.get_config():
+            self.slot.update(key=self.get_config(), op=self.make_op())
+        return self.slot["op"](x, self.kernel)
+
+
+class KeyedOnKernelSize(ConfigKey):
+    size = None
+
+    def call(self, x):
+        if self.size != len(self.kernel):
+            self.size, self.key = len(self.kernel), None
+        return super().call(x)
+
+
+class MissesWhenAllDiffer(CachingConv1D):
+    key = (None, None, None)
+
+    def call(self, x):
+        key = (self.strides, self.padding, self.dilation_rate)
+        if all(new != old for new, old in zip(key, self.key)):
+            self.op, self.key = self.make_op(), key
+        return self.op(x, self.kernel)
+
+
+class AsksTheOpPadding(Conv1DBefore):
+    def call(self, x):
+        x = self.pad_causal(x) if self.op_padding() == "causal" else x
+        return convolution(x, self.kernel, self.strides, self.op_padding(), self.dilation_rate)
+
+
+class ReadsTheConfigTooSoon(Forgets):
+    def __setattr__(self, name, value):
+        CachingConv1D.__setattr__(self, name, value)
+        if name in self.get_config():
+            self.op = None
+
+
+class OldNameDropsTheKernel(Public):
+    def _convolution_op(self, x, kernel):
+        return self.convolution_op(x, self.kernel)
+
+
 # Nearly right answers, each with words that its verdict must hold.
 WRONG = {
     "freeze": [
@@ -269,11 +315,24 @@ WRONG = {
         (KeepsTheFlagTrue, "still relies"),
         (StoresThePadding, "stores `mode`"),
         (OverridesTheStoredOp, "still relies"),
+        (AsksTheOpPadding, "never is"),
     ],
-    "invalidate": [(WatchesTheKernel, "leave `kernel` out"), (ForgetsAtOnce, "away at once")],
-    "full_key": [(KeyedFreeze, "cannot do causal")],
+    "invalidate": [
+        (WatchesTheKernel, "leave `kernel` out"),
+        (ForgetsAtOnce, "away at once"),
+        (ReadsTheConfigTooSoon, "making a layer"),
+    ],
+    "full_key": [
+        (KeyedFreeze, "cannot do causal"),
+        (OneSlotForAll, "share one op"),
+        (KeyedOnKernelSize, "no setting has changed"),
+        (MissesWhenAllDiffer, "any one of the three"),
+    ],
     "review": [([9, 1], "only position 0"), ([4, 1], "happen to be right")],
-    "bridge": [(OldNameForgetsCausal, "fails on causal padding")],
+    "bridge": [
+        (OldNameForgetsCausal, "fails on causal padding"),
+        (OldNameDropsTheKernel, "ignores the kernel"),
+    ],
 }
 
 RIGHT = {

@@ -56,6 +56,11 @@ class OwnKernel(solutions.BridgeConv1D):
         return live_op(self, x)
 
 
+class OldNameOwnKernel(solutions.BridgeConv1D):
+    def _convolution_op(self, x: Array, kernel: Array) -> Array:
+        return live_op(self, x)
+
+
 class PadsTwice(solutions.BridgeConv1D):
     def convolution_op(self, x: Array, kernel: Array) -> Array:
         return super().convolution_op(self.pad_causal(x) if self.padding == "causal" else x, kernel)
@@ -103,6 +108,10 @@ MISTAKES = [
     Mistake(
         OwnKernel,
         "`convolution_op` uses `self.kernel`. Subclasses call it to pass a kernel of their own.",
+    ),
+    Mistake(
+        OldNameOwnKernel,
+        "`_convolution_op` ignores the kernel that it is given. Pass that kernel on.",
     ),
     Mistake(PadsTwice, "The causal zeros are added twice. `call` adds them; the op should not."),
 ]

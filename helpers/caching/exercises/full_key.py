@@ -41,6 +41,17 @@ class NewOpEachCall(CachingConv1D):
         return self.make_op()(x, self.kernel)
 
 
+class KeptOnTheClass(CachingConv1D):
+    key: object = None
+    op: Op
+
+    def call(self, x: Array) -> Array:
+        cls = type(self)
+        if self.get_config() != cls.key:
+            cls.key, cls.op = self.get_config(), self.make_op()
+        return cls.op(x, self.kernel)
+
+
 class PadsTwice(solutions.KeyedConv1D):
     def call(self, x: Array) -> Array:
         return super().call(self.pad_causal(x) if self.padding == "causal" else x)
@@ -62,6 +73,16 @@ MISTAKES = [
     *(
         Mistake(key_without(name), f"An edit of `{name}` finds the old op: it is not in your key.")
         for name in SETTINGS
+    ),
+    Mistake(
+        keyed_on(lambda layer, x: "always the same"),
+        "The first op outlives an edit. Make a new one when any one of the three settings "
+        "differs from those that it was made with.",
+    ),
+    Mistake(
+        KeptOnTheClass,
+        "The answers are right, but all your layers share one op or key, so each throws out "
+        "another's. Keep both on `self`.",
     ),
     Mistake(
         KeyNeverUpdated,

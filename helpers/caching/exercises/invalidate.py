@@ -1,12 +1,21 @@
 """Drop the op when a setting is assigned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from helpers.caching import CachingConv1D, solutions
 from helpers.caching.exercises.shared import cache_cases, without
+from helpers.caching.model.histories import DIGITS
 from helpers.caching.model.layer import SETTINGS
-from helpers.kit import Exercise, Mistake
+from helpers.kit import Exercise, Mistake, Scenario
+
+
+def cases() -> Iterator[Scenario]:
+    yield Scenario(
+        "making a layer: __setattr__ already runs here, before all the attributes exist",
+        lambda cls: cls(DIGITS).get_config(),
+    )
+    yield from cache_cases()
 
 
 def forgets_when(condition: Callable[[str], bool]) -> type:
@@ -71,7 +80,7 @@ invalidate = Exercise(
     title="Invalidate on assignment",
     solutions=solutions,
     defines="WatchfulConv1D",
-    cases=cache_cases,
+    cases=cases,
     mistakes=MISTAKES,
     hints=[
         "`call` makes a new op whenever `self.op` is `None`, so that is how to drop one.",

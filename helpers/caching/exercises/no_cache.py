@@ -85,7 +85,11 @@ MISTAKES = [
         "constructor. Keras 2.7 shipped with this very leftover.",
     ),
     Mistake(LeftoverOp, "You still call the stored `_convolution_op`. Call `convolution` itself."),
-    Mistake(NoCausalZeros, "Causal padding never gets its zeros. Use `x = self.pad_causal(x)`."),
+    Mistake(
+        NoCausalZeros,
+        "Causal padding never gets its zeros. Run `x = self.pad_causal(x)` when `self.padding` is "
+        "causal. (`self.op_padding()` never is.)",
+    ),
     Mistake(
         CausalPassedOn,
         "`convolution` does not know causal padding. Add those zeros yourself, and hand it "

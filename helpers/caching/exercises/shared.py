@@ -80,7 +80,9 @@ def cache_cases(keyed: bool = False) -> Iterator[Scenario]:
         made = layer.ops_made
         between(layer)
         layer(ramp(8))
-        return "the op is reused" if layer.ops_made == made else "a new op is made"
+        if layer.ops_made != made:
+            raise NotYet("A new op is made, although no setting has changed since the call before.")
+        return "the op is reused"
 
     yield from layer_cases()
     yield Scenario("", stores_an_op)
