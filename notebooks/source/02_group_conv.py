@@ -281,7 +281,7 @@ source(ConvOpNative.set_up)
 # `self.weight_dims` start as `None`, ready to hold the last call's shapes.
 #
 # One key for everything, with a full rebuild when either shape changes, would be safe and simpler.
-# The check refuses it all the same, because you are about to read the real code, which tracks the
+# It will not pass here, because you are about to read the real code, which tracks the
 # two shapes apart. An optional section shows what that finer rule misses. (About 10 lines.)
 #
 # | When this differs from the last call | Do this again |
@@ -760,7 +760,7 @@ print(f"gradient {dw[1][0][2][0]:.3f}, measured {change / 0.001:.3f}")
 #
 # ### Exercise. From TensorFlow to PyTorch
 #
-# Convert the weights. Return a NumPy array, ready for `torch.from_numpy`. (2 lines.)
+# Convert the weights in NumPy, without making a PyTorch tensor. (2 lines.)
 
 
 # %%

@@ -189,6 +189,7 @@ RIGHT = {
     "to_pytorch": [
         lambda w: np.moveaxis(w.reshape(*w.shape[:2], -1), -1, 0)[:, None],
         lambda w: [[w[:, :, c, k]] for c, k in np.ndindex(w.shape[2:])],
+        lambda w: solutions.to_pytorch(w).tolist(),  # right in the first edition, so it stays right
     ],
 }
 
@@ -343,6 +344,7 @@ WRONG = {
         (slip("gradients", "return dx, dw", "return dw, dx"), "the order is"),
         (slip("gradients", "return dx,", "return dx.astype(int),"), "differ"),
         (slip("gradients", "dy.sum(", "dy.mean("), "an average"),
+        (slip("gradients", "dy.sum(", "dy[:1].sum("), "`db` comes from the first image"),
         (slip("gradients", "(0, 2, 3)", "(0, 2, 3), keepdims=True"), "keeps the axes"),
         (slip("gradients", "d_product @ columns.mT", "columns @ d_product.mT"), "is transposed"),
         (slip("gradients", "dx = fold", "dx = "), "gradient of the windows"),

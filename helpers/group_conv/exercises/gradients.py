@@ -46,6 +46,10 @@ MISTAKES = [
         "`dw` comes from the first image alone. Add up the shares of all the images.",
     ),
     Mistake(
+        gradients_but(2, lambda _, dy, *__: dy[0].sum(axis=(1, 2))),
+        "`db` comes from the first image alone. Add up the shares of all the images.",
+    ),
+    Mistake(
         gradients_but(2, lambda _, dy, *__: dy.mean(axis=(0, 2, 3))),
         "`db` is an average. The bias is added to every output of its channel, so add them up.",
     ),

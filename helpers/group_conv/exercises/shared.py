@@ -61,9 +61,9 @@ def keeps_groups_apart(answer: Any) -> str:
     x[:, 0] = np.nan  # it spreads to whatever it is multiplied by, even a zero
     if was_right and not is_right(answer, x, w, groups):
         raise NotYet(
-            "Ordinary values come out right, but a `nan` in one group's input does not spoil that "
-            "group's outputs alone. A filter should never meet another group's channels, even "
-            "to multiply them by zero: that is the work that groups save."
+            "Ordinary values come out right, but a `nan` in one group's input should spoil that "
+            "group's outputs and no others. A filter should never meet another group's channels, "
+            "even to multiply them by zero: that is the work that groups save."
         )
     return "the groups never meet"
 

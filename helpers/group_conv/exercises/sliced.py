@@ -75,7 +75,7 @@ MISTAKES = [
     ),
     Mistake(
         lambda x, w, groups: conv(x, w, groups=groups)[:, dealt(len(w), len(w) // groups)],
-        "The output channels are right, but the groups take turns. All of group 0's come first, "
+        "The output channels are right, but the groups take turns. Put all of group 0's first, "
         "then all of group 1's.",
     ),
 ]
