@@ -626,7 +626,7 @@ figures.saved_or_recorded(mine)
 
 # %%
 def tile_gradient(dy, length):
-    """dx, a NumPy array of shape (length,), from dy, of shape (copies * length,).
+    """dx, a NumPy array or a list of `length` numbers, from dy, of shape (copies * length,).
 
     For dy = [1, 2, 3, 10, 20, 30] and length 3, dx is [11, 22, 33].
     """
