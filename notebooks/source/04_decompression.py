@@ -45,7 +45,8 @@ begin(ex)
 # %% [markdown]
 # ## Part. Fewer values, fewer bits
 #
-# Where do the bytes go? TFLite calls all of a layer's weights its **filter**.
+# Where do the bytes go? TFLite calls all of a layer's weights its **filter**. Unlike PyTorch, it
+# puts the input channels last in a shape.
 
 # %%
 figures.classifier()
@@ -272,7 +273,7 @@ figures.bands()
 figures.real_diff()
 
 # %% [markdown]
-# Five stops. With no network, the notes alone will do.
+# Five stops. With no network, read the notes, and skip the two questions after them.
 #
 # 1. [The struct](https://github.com/tensorflow/tflite-micro/blob/fd66fe8599c619ddfbc052ad0530f33305b2861a/tensorflow/lite/micro/kernels/fully_connected.h#L54-L60)
 #    gains your two handles: the 8 bytes of {ex.growth}.
@@ -339,7 +340,7 @@ questions.real_vision
 figures.recorded()
 
 # %% [markdown]
-# The whole tail is about 3,700 bytes, and our runtime cannot work out the rest of it, so size a
+# The real tail is about 3,700 bytes, and our runtime works out only `kCompressionData`, so size a
 # real arena by measuring it. Ours also leaves out most other operators, and the time that decoding
 # takes. Its allowance for the file's bookkeeping was fitted to these same files.
 #
@@ -392,7 +393,7 @@ progress(ex)
 # The survey reads any `.tflite` file. Our example is a small ResNet, with `ADD` and
 # `AVERAGE_POOL_2D`. Each row shows what compressing that layer alone would do: the head that the
 # model would need, and the change in the filter's flash at each width, tables included. Flash adds
-# up over layers, and the head does not.
+# up over layers, and the head does not. A PyTorch model must first be converted to `.tflite`.
 
 # %%
 from helpers.decompression.device import IMAGES, LABELS, RESNET_FILE
@@ -406,14 +407,16 @@ figures.survey(mine)
 # run the model, the survey says why. A processor's optimised kernels may ask for more.
 #
 # Accuracy is for you to measure. Choose widths from the table, compress, and `run` both versions
-# on a stack of your own inputs. An int8 model takes int8 inputs.
+# on a stack of your own inputs. An int8 model takes int8 inputs, and an image has its channels
+# last. Give one class number for each input as its label.
 
 # %%
 chosen, examples, labels = {"conv4": 4, "conv5": 3}, IMAGES, LABELS  # yours here
 
 lossy = mine.cluster(chosen)
 for name, version in {"before": mine, "after": lossy.compress(chosen)}.items():
-    right = np.mean(version.run(examples).argmax(axis=-1) == labels)
+    guesses = version.run(examples).argmax(axis=-1)
+    right = np.mean(guesses == np.asarray(labels).reshape(guesses.shape))
     print(f"{name:6}  flash {version.flash:,}  head {version.plan().head:,}  accuracy {right:.1%}")
 
 # %% [markdown]
@@ -670,8 +673,8 @@ growth = ex.growth.use()
 print(growth(64, 72, 1) + growth(72, 80, 2), "bytes; recorded: 16")
 
 # %% [markdown]
-# That is 2%, inside the band, so the pull request left that expectation alone. The series landed in
-# #3006, #3011, #3014, #3015, #3017 and #3018.
+# The test expects 740 bytes there, so that is 2%. It is inside the band, and the pull request left
+# that expectation alone. The series landed in #3006, #3011, #3014, #3015, #3017 and #3018.
 #
 # ## Optional: read the model
 #

@@ -144,6 +144,39 @@ class FullyConnected:
     return names["FullyConnected"]
 
 
+def in_the_loop(same_time, same_bytes):
+    def place(new, placed):
+        offset = 0
+        for old in sorted(placed, key=lambda buffer: buffer.offset):
+            if same_time(new, old) and same_bytes(new, old, offset):
+                offset = old.offset + old.size
+        return offset
+
+    return place
+
+
+def share_a_step(new, old):
+    return old.first <= new.last and new.first <= old.last
+
+
+def share_a_range(new, old):
+    return set(range(old.first, old.last)) & set(range(new.first, new.last))
+
+
+def share_a_byte(new, old, offset):
+    return offset < old.offset + old.size and old.offset < offset + new.size
+
+
+def unpack_with_bin(packed, count, bit_width):
+    bits = bin(int.from_bytes(packed, "big"))[2:]
+    return [int(bits[i * bit_width : (i + 1) * bit_width], 2) for i in range(count)]
+
+
+def unpack_count_bits(packed, count, bit_width):
+    bits = "".join(format(byte, "08b") for byte in packed)
+    return [int(bits[i : i + bit_width], 2) for i in range(0, count, bit_width)]
+
+
 ON_SELF, LOCALS = "self.a, self.b = ask(node, 1), ask(node, 2)", "a, b = ask(node, 1), ask(node, 2)"
 W, BIAS = "get(node, 1, self.a)", "get(node, 2, self.b)"
 
@@ -152,6 +185,8 @@ WRONG = {
         (["11000110", "00110000"], "holds text"),
         ([11000110, 110000], "with its prefix"),
         ([198], "two bytes"),
+        ([48, 198], "wrong order"),
+        ([0b11011001, 0b10000000], "leading zeros"),
         ([198, 49], "ending in four zeros"),
         ([198, 0], "The result differs"),  # it reads as a known mistake does, but is not that one
     ],
@@ -167,11 +202,15 @@ WRONG = {
         (lambda packed, n, w: solutions.unpack(packed.lstrip(b"\0"), n, w), "raised"),
         (lambda *args: [int(bits, 2) for bits in pieces(*args, "b")], "lost its leading zeros"),
         (lambda *args: [int(bits) for bits in pieces(*args)], "the base, 2"),
+        (unpack_with_bin, "front of the first byte"),
+        (unpack_count_bits, "after `count` bits"),
         (lambda packed, n, w: solutions.unpack(packed[-math.ceil(n * w / 8) :], n, w), "differs"),
     ],
     "look_up": [
         (lambda i, tables, axis: solutions.look_up(i, tables, -1 if axis == 3 else 0), "differ"),
         (lambda i, tables, axis: tables[axis, i], "is not the channel"),
+        (lambda i, tables, axis: tables[i, np.indices(i.shape)[axis]], "swapped"),
+        (lambda i, tables, axis: tables[np.indices(i.shape)[1 if axis else 0], i], "2-D filter"),
         (lambda i, t, axis: np.copyto(i, solutions.look_up(i, t, axis)) or i, "changed one of"),
     ],
     "kernel": [
@@ -182,15 +221,42 @@ WRONG = {
         (kernel(*(s.replace("self", "context") for s in (ON_SELF, W, BIAS))), "share your handles"),
         (kernel(ON_SELF, W, f"self.c = self.c if hasattr(self, 'c') else {BIAS}.copy()"), "keep a"),
         (kernel(ON_SELF, "get(1, self.a)", BIAS), "must be the node"),
-        (kernel(f"ask(node, 1); {ON_SELF}", W, BIAS), "sizes of scratch"),
+        (kernel(f"ask(node, 1); {ON_SELF}", W, BIAS), "Ask once for each"),
+        (kernel(ON_SELF, W, "get(node, 2)"), "The bias has its scratch too"),
+        (
+            kernel(
+                ON_SELF, f"{W} if self.a else get(node, 1)", f"{BIAS} if self.b else get(node, 2)"
+            ),
+            "counts as false",
+        ),
+        (kernel("self.a, self.b = ask(node, 0), ask(node, 1)", W, BIAS), "Input 0 is `x`"),
+        (
+            kernel("self.a = ask(node, 1); self.a = ask(node, 2)", W, "get(node, 2, self.a)"),
+            "different names",
+        ),
     ],
     "place": [
         (lambda new, placed: solutions.place(new._replace(size=new.size - 1), placed), "differs"),
         (lambda new, placed: min(solutions.place(new, placed), 9999), "differs"),
+        (
+            in_the_loop(lambda n, o: o.first <= n.first <= o.last, share_a_byte),
+            "only the first step",
+        ),
+        (in_the_loop(share_a_range, share_a_byte), "last step"),
+        (in_the_loop(share_a_step, lambda n, o, _: share_a_byte(n, o, n.offset)), "never moves"),
     ],
     "budgets": [({"conv2": 8}, "from 1 to 7"), ({"conv2": 2.0}, "whole number")],
-    "growth": [(lambda old, new, n: n * 16 * (new // 16 + 1 - (old // 16 + 1)), "rounded up")],
-    "review": [([9, 5], "stored as it is"), ([1e308] * 4, "with one value")],
+    "growth": [
+        (lambda old, new, n: n * 16 * (new // 16 + 1 - (old // 16 + 1)), "rounded up"),
+        (lambda old, new, n: (math.ceil(new / 16) - math.ceil(old / 16)) * n, "counts blocks"),
+        (lambda old, new, n: (round(new / 16) - round(old / 16)) * 16 * n, "nearest"),
+    ],
+    "review": [
+        ([9, 5], "stored as it is"),
+        ([1e308] * 4, "with one value"),
+        ([-math.inf, math.inf] * 2, "right by luck"),
+        ([math.nan] * 4, "NaN is not"),
+    ],
 }
 
 RIGHT = {
@@ -204,6 +270,7 @@ RIGHT = {
         unpack_with_shifts,
         unpack_with_numpy,
         recursive_unpack,
+        lambda *args: bytes(int(bits, 2) for bits in pieces(*args)),
         lambda *args: [float(int(bits, 2)) for bits in pieces(*args)],
     ],
     "look_up": [look_up_at_once, look_up_by_channel, noisy_look_up, look_up_by_broadcasting],
@@ -217,7 +284,7 @@ RIGHT = {
         lambda old, new, n: n * (new + -new % 16 - old - -old % 16),
         lambda old, new, n: (np.ceil(new / 16) - np.ceil(old / 16)) * 16 * n,
     ],
-    "review": [[1, 3, 2, 1, 3, 2], np.array([0.5, -1, 0.5, -1])],
+    "review": [[1, 3, 2, 1, 3, 2], np.array([0.5, -1, 0.5, -1]), [math.inf, 0] * 2],
 }
 
 SAME_MEANING = {

@@ -39,6 +39,11 @@ MISTAKES = [
         "You left the end of the first byte empty. The third index starts there, and its last bit "
         "goes into the second byte.",
     ),
+    Mistake([0b00110000, 0b11000110], "Those are the right bytes, in the wrong order."),
+    Mistake(
+        [0b11011001, 0b10000000],
+        "A small index has lost its leading zeros. Each takes three bits, so 1 is `001`.",
+    ),
 ]
 
 

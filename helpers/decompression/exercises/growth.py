@@ -41,6 +41,14 @@ MISTAKES = [
         lambda old, new, operators: (align_up(new) - old) * operators,
         "The old size was rounded up too.",
     ),
+    Mistake(
+        lambda old, new, operators: (align_up(new) - align_up(old)) // 16 * operators,
+        "That counts blocks of 16 bytes. Give the bytes.",
+    ),
+    Mistake(
+        lambda old, new, operators: (round(new / 16) - round(old / 16)) * 16 * operators,
+        "You round to the nearest multiple of 16. A struct needs all its bytes, so round up.",
+    ),
 ]
 
 

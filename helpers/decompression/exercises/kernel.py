@@ -64,7 +64,13 @@ def outputs(layers: list[str], x: Array, kernel: Any) -> Array:
 
 def scratch(layer: str, kernel: Any) -> list[int]:
     plan = prepared(kernel, layer).plan
-    return sorted(b.size for b, name in zip(plan.buffers, plan.labels) if name == "scratch")
+    sizes = sorted(b.size for b, name in zip(plan.buffers, plan.labels) if name == "scratch")
+    if len(sizes) > len(layer.split(" and ")):
+        raise NotYet(
+            f"You ask for {len(sizes)} pieces of scratch, and each takes RAM. Ask once for each "
+            "input."
+        )
+    return sizes
 
 
 def second_inference(kernel: Any) -> Seen:
@@ -117,6 +123,32 @@ class FilterOnly:
     def eval(self, context: MicroContext, node: Node) -> Array:
         x, bias = context.get_tensor_data(node, 0), context.get_tensor_data(node, 2)
         return ops.fully_connected(node, x, context.get_tensor_data(node, 1, self.scratch), bias)
+
+
+class BiasWithoutHandle(after.FullyConnected):
+    def eval(self, context: MicroContext, node: Node) -> Array:
+        x, bias = context.get_tensor_data(node, 0), context.get_tensor_data(node, 2)
+        w = context.get_tensor_data(node, 1, self.filter_scratch)
+        return ops.fully_connected(node, x, w, bias)
+
+
+class TakesZeroForNoHandle(after.FullyConnected):
+    def eval(self, context: MicroContext, node: Node) -> Array:
+        w = context.get_tensor_data(node, 1, self.filter_scratch or None)
+        bias = context.get_tensor_data(node, 2, self.bias_scratch or None)
+        return ops.fully_connected(node, context.get_tensor_data(node, 0), w, bias)
+
+
+class CountsFromTheFilter(after.FullyConnected):
+    def prepare(self, context: MicroContext, node: Node) -> None:
+        allocate = context.allocate_decompression_scratch_buffer
+        self.filter_scratch, self.bias_scratch = allocate(node, 0), allocate(node, 1)
+
+
+class OverwritesAHandle(after.FullyConnected):
+    def prepare(self, context: MicroContext, node: Node) -> None:
+        super().prepare(context, node)
+        self.filter_scratch = self.bias_scratch
 
 
 class OneHandle(after.FullyConnected):
@@ -182,6 +214,24 @@ MISTAKES = [
         DecodesOnce,
         "You keep a decoded input between inferences. On the device other operators reuse that "
         "scratch, and a private copy would hold on to RAM for ever. Decode on every `eval`.",
+    ),
+    Mistake(
+        BiasWithoutHandle,
+        "The filter is right. The bias has its scratch too, but is decoded only if you pass its "
+        "handle to `get_tensor_data`.",
+    ),
+    Mistake(
+        TakesZeroForNoHandle,
+        "The handle 0 is a real handle, but counts as false. Always pass the handle, with no test.",
+    ),
+    Mistake(
+        CountsFromTheFilter,
+        "Check the numbers in `prepare`. Input 0 is `x`, the filter is 1 and the bias is 2.",
+    ),
+    Mistake(
+        OverwritesAHandle,
+        "The filter is read with the bias's handle. Keep the two handles under different names, "
+        "and pass each with its own input.",
     ),
 ]
 

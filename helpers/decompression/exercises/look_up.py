@@ -37,6 +37,10 @@ def channels_in_front(indices: Array, tables: Array, axis: int) -> Array:
     return solutions.look_up(np.moveaxis(indices, axis, 0), tables, 0)
 
 
+def entry_then_channel(indices: Array, tables: Array, axis: int) -> Array:
+    return solutions.look_up(indices, tables.T, axis)
+
+
 MISTAKES = [
     Mistake(
         lambda indices, tables, axis: solutions.look_up(indices, tables, 0),
@@ -82,6 +86,14 @@ MISTAKES = [
         lambda indices, tables, axis: tables[indices],
         "`tables[indices]` uses each index to pick a whole table. The channel picks the table, "
         "and the index picks one entry of it.",
+    ),
+    Mistake(
+        entry_then_channel,
+        "The two subscripts of `tables` are swapped. The channel comes first, and then the index.",
+    ),
+    Mistake(
+        lambda indices, tables, axis: solutions.look_up(indices, tables, min(axis, 1)),
+        "The last axis is axis 1 only in a 2-D filter. Use `channel_axis` itself.",
     ),
 ]
 

@@ -153,6 +153,23 @@ MISTAKES = [
         "Your offset moved down, to the end of a small buffer that lies within the bytes of a "
         "larger one. `old` is not in the way if it ends at or below `offset`.",
     ),
+    Mistake(
+        partial(placing, lambda new, old: old.first <= new.first <= old.last),
+        "You test only the first step of `new`. `old` may begin later, while `new` is still "
+        "needed.",
+    ),
+    Mistake(
+        partial(placing, lambda new, old: max(old.first, new.first) < min(old.last, new.last)),
+        "You leave out each buffer's last step, at which it is still needed. A `range` stops "
+        "short of its end, and so does `<`.",
+    ),
+    Mistake(
+        lambda new, placed: placing_by(
+            lambda a, b, low, high: low < new.offset + new.size, new, placed
+        ),
+        "You test `new` at a place that never moves. It has no offset of its own yet: use "
+        "`offset`, which rises as the loop goes on.",
+    ),
 ]
 
 

@@ -17,12 +17,13 @@ def cases() -> Iterator[Scenario]:
         found = as_numbers(values)
         if found is None or found.ndim != 1 or not 1 <= len(found) <= 10_000:
             raise NotYet("Give a list of 1 to 10,000 numbers, such as `[3, 1, 2]`.")
-        if not np.isfinite(found).all():
-            raise NotYet("Use ordinary numbers. The fault needs no NaN or infinity.")
+        if np.isnan(found).any():  # whether two NaNs share a code depends on their identity
+            raise NotYet("NaN is not a number, and the fault does not need it. Leave it out.")
         old, new = Column(found.tolist()), CompactColumn(found.tolist())
         methods = ("total", "row_of_largest", "mean")
-        if any(difference(getattr(old, name)(), getattr(new, name)()) for name in methods):
-            return Seen("the two versions disagree")
+        with np.errstate(all="ignore"):
+            if any(difference(getattr(old, name)(), getattr(new, name)()) for name in methods):
+                return Seen("the two versions disagree")
         note = f"The new version stores {text_of(new.data)}."
         if not new.coded:
             return Seen("they agree, on a column that is not coded", note)

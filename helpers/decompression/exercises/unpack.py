@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from helpers.decompression import solutions
 from helpers.decompression.exercises.shared import (
@@ -16,11 +17,15 @@ from helpers.kit import Call, Exercise, Mistake, Scenario
 
 
 def cases() -> Iterator[Scenario]:
+    def run(call: Call, answer: Any) -> Any:
+        indices = call.run(answer)
+        return list(indices) if isinstance(indices, bytes | bytearray) else indices
+
     whole_streams = [(indices, width, indices) for indices, width in index_lists()]
     for indices, width, stored in [*whole_streams, ([6, 0], 3, [6, 0, 5, 7, 1, 2])]:
         packed = lut.pack(stored, width)
         label = f"packed = {in_binary(packed)[:200]}\ncount = {len(indices)}\nbit_width = {width}"
-        yield Scenario(label, Call(packed, len(indices), width).run)
+        yield Scenario(label, partial(run, Call(packed, len(indices), width)))
 
 
 def unpacks_wrongly(
@@ -28,6 +33,11 @@ def unpacks_wrongly(
 ) -> list[int]:
     bits, step = bit_string(packed, byte_width), step or width
     return [int(bits[i * step : i * step + width], 2) for i in range(count)]
+
+
+def unpacks_one_number(packed: bytes, count: int, width: int) -> list[int]:
+    bits = format(int.from_bytes(packed, "big"), "b")
+    return [int(bits[i * width : (i + 1) * width], 2) for i in range(count)]
 
 
 MISTAKES = [
@@ -71,6 +81,15 @@ MISTAKES = [
     Mistake(
         lambda packed, count, w: solutions.unpack(packed, count, 3),
         "That is right for 3 bits only. Use `bit_width`.",
+    ),
+    Mistake(
+        unpacks_one_number,
+        "The zeros at the front of the first byte are lost, so every bit has moved. There are "
+        "`8 * len(packed)` bits in all.",
+    ),
+    Mistake(
+        lambda packed, count, w: solutions.unpack(packed, len(range(0, count, w)), w),
+        "You stop after `count` bits. `count` indices take `count * bit_width` bits.",
     ),
 ]
 
