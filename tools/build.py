@@ -18,7 +18,8 @@ from nbformat import NotebookNode
 from helpers.kit.draw.figure import caption_html
 from helpers.notebooks import SVG, WIDGET
 from helpers.stills import is_live
-from tools.sources import METADATA, built_path, chosen, digest, read_source
+from tools import guide
+from tools.sources import METADATA, SOURCES, built_path, chosen, digest, read_source
 
 
 def execute(notebook: NotebookNode, torch: bool = False, **options: Any) -> NotebookNode:
@@ -96,12 +97,15 @@ def write(source: Path, notebook: NotebookNode) -> None:
 
 
 def main() -> None:
-    for source in chosen(sys.argv[1:]):
+    sources = chosen(sys.argv[1:])
+    for source in sources:
         previous = committed_stills(source)
         # The kit reads a lesson's outline from the built notebook, so the new cells go in first.
         write(source, with_old_outputs(source))
         write(source, build(source, previous))
         print("built", built_path(source).name)
+    if sources == SOURCES:
+        guide.main()
 
 
 if __name__ == "__main__":
