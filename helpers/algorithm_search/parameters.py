@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from helpers.arguments import one_of, whole
 from helpers.arrays import Array, numbers, require_room
@@ -62,6 +62,14 @@ class ConvParameters(NamedTuple):
         return rng.uniform(-1, 1, x).astype(self.dtype), rng.uniform(-1, 1, w).astype(self.dtype)
 
 
+def _float_name(dtype: Any) -> str:
+    """The type's name, so that every spelling of it makes the same key."""
+    types = (float, np.float16, np.float32, np.float64)
+    if isinstance(dtype, np.dtype) or any(dtype is each for each in types):
+        dtype = np.dtype(dtype).name
+    return one_of("dtype", dtype, FLOATS)
+
+
 def conv_layer(
     *,
     batch: int = 1,
@@ -73,7 +81,7 @@ def conv_layer(
     padding: Padding = 0,
     dilation: PerAxis = 1,
     groups: int = 1,
-    dtype: str = "float32",
+    dtype: DTypeLike = "float32",
 ) -> ConvParameters:
     """Checked parameters for a layer. No array is made, so the layer may be of any size."""
     if not isinstance(size, tuple | list | np.ndarray) or not 1 <= len(size) <= 3:
@@ -86,7 +94,7 @@ def conv_layer(
         )
     size, kernel = per_axis("size", size, len(size)), per_axis("kernel", kernel, len(size))
     g = geometry(size, kernel, stride, padding, dilation)
-    dtype = one_of("dtype", dtype, FLOATS)
+    dtype = _float_name(dtype)
     return ConvParameters(
         batch, channels, size, filters, kernel, g.stride, g.dilation, g.pads, groups, dtype
     )

@@ -460,9 +460,9 @@ mine = {
 figures.survey(mine, limit=100_000_000)
 
 # %% [markdown]
-# The video layer has nothing that fits. Two others lose FFT to the limit, although MIOpen offered
-# it for fewer layers than we do. Your GPU's library has other algorithms, so take this as a list of
-# layers to watch, and then measure. For 1×1 kernels, GEMM takes shortcuts that your formula does
+# The video layer has nothing that fits. For `block` and `squeeze`, our FFT is over the limit.
+# (MIOpen's took only 5×5 kernels.) Your GPU's library has other algorithms, so take this as a list
+# of layers to watch, and then measure. For 1×1 kernels, GEMM takes shortcuts that your formula does
 # not know, hence the 0 for `squeeze`.
 #
 # A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model

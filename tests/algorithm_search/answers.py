@@ -184,6 +184,10 @@ class NamesByIdentity(Config):
         return self.algorithm is other.algorithm and super().__eq__(other)
 
 
+def equal_if(rule):
+    return type("Config", (Config,), {"__eq__": rule})
+
+
 def sizes_agree_if(agree):
     class Compared(Config):
         def __eq__(self, other):
@@ -255,6 +259,9 @@ WRONG = {
         (storing(lambda size: size or None), "0 is not unset"),
         (storing(lambda size: None), "given as 648"),
         (NamesByIdentity, "very same object"),
+        (equal_if(lambda a, b: vars(a).keys() == vars(b).keys()), "every field differs"),
+        (equal_if(lambda a, b: vars(a) == vars(a)), "every field differs"),
+        (equal_if(lambda a, b: any(vars(a)[k] == vars(b)[k] for k in vars(a))), "One equal field"),
         (sizes_agree_if(lambda a, b: a is None or a == b), "equal any size"),
         (sizes_agree_if(lambda a, b: b is None or a == b), "equal any size"),
         (sizes_agree_if(lambda a, b: None in (a, b) or a == b), "equal any size"),
@@ -275,6 +282,8 @@ WRONG = {
     ],
     "padded": [
         (lambda h, w: (h, w), "the searches take you over"),
+        (lambda h, w: ((h | 7) + 1, (w | 7) + 1), "the searches take you over"),
+        (lambda h, w: [-(-max(h, w) // 8) * 8] * 2, "searches are few"),
         (lambda h, w: (64, 64), "real runs alone"),
         (lambda h, w: (32, 32), "shorter"),
         (lambda h, w: (w, h), "height first"),

@@ -144,11 +144,22 @@ def test_scratch_that_would_exhaust_a_laptop_is_refused(algorithm):
 @pytest.mark.parametrize(
     "change",
     [{"size": 28}, {"size": (4, 0)}, {"batch": -1}, {"groups": 2}, {"dtype": "int8"},
-     {"kernel": 2.5}, {"channels": None}, {"filters": 0}],
+     {"kernel": 2.5}, {"channels": None}, {"filters": 0}, {"dtype": np.int8},
+     {"dtype": np.dtype("int8")}, {"dtype": np.floating}, {"dtype": None}],
 )  # fmt: skip
 def test_conv_layer_names_a_bad_argument(change):
     with pytest.raises(ValueError, match=f"^{next(iter(change))} must"):
         conv_layer(**{"channels": 4, "size": (8, 8), "filters": 3, "kernel": 3} | change)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "name"),
+    [(np.float16, "float16"), (np.float32, "float32"), (np.float64, "float64"),
+     (np.dtype("float16"), "float16"), (float, "float64")],
+)  # fmt: skip
+def test_a_numpy_dtype_makes_the_same_key_as_its_name(dtype, name):
+    layer = {"channels": 4, "size": (8, 8), "filters": 3, "kernel": 3}
+    assert conv_layer(**layer, dtype=dtype) in {conv_layer(**layer, dtype=name)}
 
 
 def test_work_that_would_take_hours_is_refused():

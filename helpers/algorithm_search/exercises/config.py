@@ -73,6 +73,7 @@ def cases() -> Iterator[Scenario]:
         (sized, gemm),
         (gemm, sized),
         (gemm, {"algorithm_no_scratch": "gemm"}),
+        (full, {"algorithm": "fft", "scratch_size": 144}),  # no field in common
     ]:
         yield Scenario(f"Config({written(a)}) == Config({written(b)})", partial(equal, a=a, b=b))
 
@@ -118,6 +119,11 @@ IDENTITY = (
 MISTAKES = [
     Mistake(ComparesAsSets, "A set forgets which field holds which value. Compare field by field."),
     Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
+    Mistake(
+        comparing(lambda c: None),
+        "Your `__eq__` says `True` even when every field differs. Compare the value of each field "
+        "of `self` with that of `other`.",
+    ),
     Mistake(comparing(lambda c: list(map(id, vars(c).values()))), IDENTITY),
     Mistake(
         comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, id(c.scratch_size))), IDENTITY

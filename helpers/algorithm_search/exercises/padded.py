@@ -40,10 +40,12 @@ def whole_run(padded: Any) -> Seen:
     searching, running = time_spent(sizes)
     if running > BUDGET_MS:
         seen = "over the budget, even without the searches"
-    elif searching + running > BUDGET_MS:
-        seen = "over the budget, once the searches are added"
-    else:
+    elif searching + running <= BUDGET_MS:
         seen = "within the budget"
+    elif searching < BUDGET_MS / 10:  # there is little to gain from still fewer sizes
+        seen = "over the budget, although the searches are few"
+    else:
+        seen = "over the budget, once the searches are added"
     return Seen(
         seen,
         f"different sizes: {len(set(sizes))}\nsearches:  {searching:,.0f} ms\n"
@@ -69,6 +71,11 @@ MISTAKES = [
         lambda height, width: (48, 48),
         "The real runs alone are over the budget, because padding has to be convolved too. Pad "
         "less, even if it takes a few more searches.",
+    ),
+    Mistake(
+        lambda height, width: (ceil(max(height, width) / 8) * 8,) * 2,
+        "Your searches are few, but the real runs take nearly all of the budget, because padding "
+        "has to be convolved too. Pad less, even if it takes a few more searches.",
     ),
     Mistake(lambda height, width: (height // 8 * 8, width // 8 * 8), CUTS),
 ]
