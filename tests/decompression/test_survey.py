@@ -130,3 +130,13 @@ def test_the_int8_softmax_rounds_the_float_one(seed, scale, count):
     powers = np.exp((x - x.max(1, keepdims=True).astype(float)) * scale)
     exact = 256 * powers / powers.sum(1, keepdims=True)
     assert np.abs(fixed_point.softmax(x, scale, 8) - exact).max() < 0.51
+
+
+def test_a_filter_behind_decode_does_not_renumber_the_later_layers():
+    model = load_model(RESNET_FILE)
+    packed = model.filters["conv4"]
+    decoded = replace(packed, data=None)
+    graph = model.with_tensors({packed: decoded}).graph
+    decode = replace(graph.nodes[0], op=real_kernels.DECODE, inputs=(packed,), outputs=(decoded,))
+    after = Model(replace(graph, nodes=(decode, *graph.nodes)), model.flash)
+    assert after.filters == {name: w for name, w in model.filters.items() if name != "conv4"}

@@ -13,6 +13,7 @@ from helpers.arguments import one_of
 from helpers.arrays import Array, numbers
 from helpers.decompression.runtime import clustering, codec
 from helpers.decompression.runtime.interpreter import MicroInterpreter, Plan
+from helpers.decompression.runtime.real_kernels import DECODE
 from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Tensor
 
 Widths = Mapping[str, int | None]  # a bit width for each named layer; None leaves it as it is
@@ -65,10 +66,15 @@ class Model:
     def layer_names(self) -> dict[Node, str]:
         """conv1, conv2, dense1 and so on, for each operator with a filter that can be packed."""
         names, seen = {}, Counter[str]()
+        decoded = {t for node in self.graph.nodes if node.op == DECODE for t in node.outputs}
         for node in self.graph.nodes:
             kind, w = LAYER_NAMES.get(node.op), node.input(1)
-            if kind and w and w.data is not None and w.type in codec.TYPES:
+            if not (kind and w):
+                continue
+            packable = w.data is not None and w.type in codec.TYPES
+            if packable or w in decoded:  # so that a layer has one name before and after the tool
                 seen[kind] += 1
+            if packable:
                 names[node] = f"{kind}{seen[kind]}"
         return names
 
