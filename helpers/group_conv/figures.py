@@ -127,7 +127,7 @@ def timings(by_groups: Mapping[int, float], unrolling: float | None = None) -> F
     elif unrolling is None:
         caption = f"On this CPU, 8 groups ran at {dense / eight:.1f} times the dense layer's speed."
         if dense >= 6 * eight:
-            caption += " That is more than most machines gain: matrix products are slow here."
+            caption += " That is more than usual: einsum, a browser or a busy CPU can cause it."
     elif unrolling > eight:  # a part cannot outlast the whole
         caption = "The machine was busier when unrolling was timed. Run the cell above, then this."
     else:

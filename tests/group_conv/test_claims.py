@@ -118,7 +118,13 @@ def test_each_fix_cures_one_kind_of_failure_and_together_they_cure_all():
 
 @pytest.mark.parametrize(
     ("dense", "eight", "words"),
-    [(3, 1.5, "2.0 times"), (0.1, 0, "too coarse"), (0, 0, "too coarse"), (50, 1, "measure again")],
+    [
+        (3, 1.5, "2.0 times"),
+        (0.1, 0, "too coarse"),
+        (0, 0, "too coarse"),
+        (50, 1, "measure again"),
+        (7.8, 1, "einsum"),
+    ],
 )
 def test_any_timing_gets_a_true_caption(dense, eight, words):
     assert words in figures.timings({1: dense, 8: eight}).caption
