@@ -100,7 +100,7 @@ def set_up(role: str) -> Path:
     if not read_stamp(venv):
         create(venv)
         write_stamp(venv, place, inspect(venv)[0])
-    offline = ["--no-index", "--find-links", "wheels"] * (role == "learner" and has_wheels())
+    offline = ["--no-index", "--find-links", "wheels"] if role == "learner" and has_wheels() else []
     pip(venv, "install", *offline, "--editable", ".[dev]" if role == "dev" else ".")
     python, missing = inspect(venv)
     if missing and read_stamp(venv)[2:]:  # it once worked, and pip cannot see what is wrong

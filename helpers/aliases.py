@@ -17,6 +17,42 @@ MOVED = {
     "caching.ops": "caching.model.ops caching.checks",
     "caching.versions": "caching.model.versions",
     "caching.histories": "caching.model.histories",
+    "group_conv.groups": "group_conv.model.groups",
+    "group_conv.memory": "group_conv.model.memory",
+    "group_conv.miopen": "group_conv.model.miopen",
+    "group_conv.ops": "group_conv.model.base group_conv.model.before group_conv.model.after",
+    "algorithm_search.autotune": "algorithm_search.model.autotune",
+    "algorithm_search.scratch": "algorithm_search.model.scratch",
+    "algorithm_search.libraries": "algorithm_search.model.miopen algorithm_search.model.cuda",
+    "algorithm_search.ops": (
+        "algorithm_search.model.ops algorithm_search.model.rocm algorithm_search.model.cuda"
+    ),
+    "decompression.after": "decompression.model.after",
+    "decompression.arena": (
+        "decompression.model.arena decompression.model.tail decompression.runtime.interpreter"
+    ),
+    "decompression.before": "decompression.model.before",
+    "decompression.clustering": "decompression.runtime.clustering",
+    "decompression.context": "decompression.runtime.context decompression.model.context",
+    "decompression.graph": "decompression.tflite_file.graph",
+    "decompression.interpreter": (
+        "decompression.runtime.interpreter decompression.model.interpreter decompression.model.tail"
+    ),
+    "decompression.kernels": "decompression.runtime.kernels decompression.model.interpreter",
+    "decompression.lut": "decompression.runtime.codec decompression.model.lut",
+    "decompression.ops": "decompression.arithmetic.ops",
+    "decompression.quantized": "decompression.arithmetic.quantized",
+    "decompression.reader": "decompression.tflite_file.reader",
+    "saved_tensors.after": "saved_tensors.model.after",
+    "saved_tensors.backends": "saved_tensors.model.backends",
+    "saved_tensors.before": "saved_tensors.model.before",
+    "saved_tensors.engine": "saved_tensors.model.engine saved_tensors.retired",
+    "saved_tensors.ops": "saved_tensors.retired",
+    "saved_tensors.scopes": (
+        "saved_tensors.model.scopes saved_tensors.model.engine saved_tensors.retired"
+    ),
+    "saved_tensors.tape": "saved_tensors.model.tape saved_tensors.retired",
+    "saved_tensors.tensors": "saved_tensors.model.tensors",
 }
 
 

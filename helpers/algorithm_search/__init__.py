@@ -14,7 +14,7 @@ from helpers.algorithm_search.model.cuda import Cuda
 from helpers.algorithm_search.model.miopen import MIOpen, ProfileResult
 from helpers.algorithm_search.model.rocm import Rocm, RocmBefore
 from helpers.algorithm_search.parameters import conv_layer
-from helpers.aliases import MOVED as _MOVED, forward as _forward
+from helpers.aliases import forward as _forward
 
 __all__ = [
     "ALGORITHMS",
@@ -37,10 +37,3 @@ __all__ = [
     "wall_clock",
 ]
 __getattr__ = _forward(__name__)
-_MOVED.update({
-    "algorithm_search.autotune": "algorithm_search.model.autotune",
-    "algorithm_search.scratch": "algorithm_search.model.scratch",
-    "algorithm_search.libraries": "algorithm_search.model.miopen algorithm_search.model.cuda",
-    "algorithm_search.ops": "algorithm_search.model.ops algorithm_search.model.rocm "
-    "algorithm_search.model.cuda",
-})  # fmt: skip

@@ -1,6 +1,6 @@
 """Lesson 2: grouped convolution, and Caffe2's operator on a small model of MIOpen."""
 
-from helpers.aliases import MOVED, forward as _forward
+from helpers.aliases import forward as _forward
 from helpers.group_conv.data import photos
 from helpers.group_conv.inspection import outcome
 from helpers.group_conv.model.after import ConvOpAfter, ConvOpNative
@@ -27,11 +27,3 @@ __all__ = [
     "unroll",
 ]
 __getattr__ = _forward(__name__)
-MOVED.update(
-    {
-        "group_conv.groups": "group_conv.model.groups",
-        "group_conv.memory": "group_conv.model.memory",
-        "group_conv.miopen": "group_conv.model.miopen",
-        "group_conv.ops": "group_conv.model.base group_conv.model.before group_conv.model.after",
-    }
-)

@@ -92,7 +92,8 @@ def _standings() -> list[Standing]:
 def _next(standings: list[Standing]) -> str:
     for standing in standings:
         if standing.left:
-            return f"Next: `{standing.outline.file}`, at {standing.left[0].heading}."
+            place = f", at {standing.left[0].heading}" if standing.verdicts else ""
+            return f"Next: `{standing.outline.file}`{place}."
     return "Nothing is left after this, apart from the optional sections."
 
 

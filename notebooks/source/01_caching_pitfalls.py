@@ -171,7 +171,7 @@ figures.saved_and_loaded(layer)
 #
 # ## Part. A detector
 #
-# Who would think of testing "same padding, call, dilate, call"? Nobody needs to. Every stale value
+# Who would think of writing a test for a history like that one? Nobody needs to. Every stale value
 # breaks one rule:
 #
 # > After any history, a layer gives the same answer as a fresh one.
