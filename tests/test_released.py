@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from helpers.copies import exercise_cells
+from helpers.kit.ledger import FILE, Ledger
 from tests.course import shown
 from tools.build import execute
 
@@ -18,3 +19,11 @@ FOLDER = Path(__file__).with_name("released")
 def test_a_released_notebook_still_runs(name, tmp_path):
     notebook = execute(nbformat.read(FOLDER / name, 4), cwd=tmp_path)
     assert {shown(cell).partition(".")[0] for cell, _ in exercise_cells(notebook)} == {"Passed"}
+
+
+def test_a_released_progress_file_reads_whole():
+    ledger = Ledger(FOLDER / "0.2" / FILE)
+    assert ledger.history("helpers.caching", "exercise") == {"review": ["not yet", "passed"]}
+    assert ledger.history("helpers.caching", "first guess") == {"what_next": ["wrong"]}
+    assert ledger.history("helpers.caching", "choice") == {"what_next": ["Years", "Hours"]}
+    assert not ledger.history("helpers.start", "exercise") and not ledger.unread
