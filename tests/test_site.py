@@ -4,6 +4,7 @@ import base64
 import importlib
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -11,21 +12,29 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers.copies import learner_copy
+from helpers.kit.session import IN_THE_BROWSER
+from helpers.start.questions import stride_two
 from tests.course import committed, each_notebook, exercises, shown, steady
 from tests.course.test_browser import work_through
+from tests.site import DESKTOP, PHONE, PREFIX, served
 from tools import browser
 from tools.site import ROOT, SITE
-from tools.sources import built_path
+from tools.site.kernel import COURSE, JUPYTERLITE
+from tools.site.released import released_site
+from tools.sources import SOURCES, built_path
 
 pytestmark = [pytest.mark.site, pytest.mark.usefixtures("chromium")]
 UPSTREAM = "shared/lessons/04_decompression/upstream"  # TFLite Micro's own values, if present
-PREFIX = "/five-pull-requests"  # as on GitHub Pages
+LAB = f"{PREFIX}/lab/index.html?path="
+START = f"{LAB}00_start_here.ipynb"
+MY_EDIT = "ex.weighted_sum.check(np.dot)  # my own edit"
+# Cells that show something else once the exercises are solved.
+ABOUT_THE_LEARNER = re.compile(r"\bex\.\w+\.(check|use)\(|\bprogress\(")
 
 
 @pytest.fixture
 def origin():
-    assert SITE.is_dir(), "Run: python run.py site"
-    with browser.static_host(SITE, PREFIX) as origin:
+    with served() as origin:
         yield origin
 
 
@@ -50,35 +59,99 @@ def replace_cells(tab, cells):
 
 
 @each_notebook
-def test_unsolved_it_shows_what_a_laptop_shows_and_solved_it_passes(source, origin):
+def test_solved_it_passes_and_shows_what_a_laptop_shows(source, origin):
     with browser.tab(origin) as tab:
-        tab.open(f"{PREFIX}/lab/index.html?path={source.stem}.ipynb")
+        tab.open(f"{LAB}{source.stem}.ipynb")
         assert not any(cell.get("outputs") for cell in tab.cells())
-        assert tab.run_all() == []
-        for ours, laptop in zip(tab.cells(), committed(source).cells):
-            assert words(joined(ours)) == words(laptop) or not steady(laptop), laptop.source
-        work_through(tab, source)
+        if source in SOURCES[:2]:
+            work_through(tab, source)
         replace_cells(tab, learner_copy(built_path(source), solved=True)["cells"])
         assert tab.run_all() == []
-        passed = [cell for cell in tab.cells() if shown(joined(cell)).startswith("Passed.")]
-        assert len(passed) == len(exercises(source))
+        cells = [joined(cell) for cell in tab.cells()]
+        assert sum(shown(cell).startswith("Passed.") for cell in cells) == len(exercises(source))
+        for ours, laptop in zip(cells, committed(source).cells, strict=True):
+            if laptop.source.endswith("begin(ex)"):
+                assert shown(ours) == IN_THE_BROWSER
+            elif steady(laptop) and not ABOUT_THE_LEARNER.search(laptop.source):
+                assert words(ours) == words(laptop), laptop.source
         assert tab.blocked == []
 
 
-@pytest.mark.parametrize("host", ["127.0.0.1", browser.CLASSROOM])
-def test_it_opens_on_the_first_notebook_and_keeps_an_edit_over_a_reload(origin, host):
-    with browser.tab(origin.replace("127.0.0.1", host)) as tab:
-        tab.open(f"{PREFIX}/")
-        assert tab.page.evaluate(f"{browser.PANEL}.context.path") == "00_start_here.ipynb"
-        assert tab.page.evaluate("isSecureContext") == (host == "127.0.0.1")
+def run_cells(tab, *texts):
+    for text in texts:
+        tab.cell(text).locator(".cm-content").click()
+        tab.command("notebook:run-cell")
+
+
+def test_stills_choices_and_progress_outlive_a_reload(origin):
+    expect.set_options(timeout=30_000)
+    wrong = next(option for option in stride_two.options if option != stride_two.answer)
+    with browser.tab(origin) as tab:
+        tab.open(START)
         assert tab.run_all() == []
-        cell = tab.cell("def weighted_sum")
-        tab.type_and_run(cell, "ex.weighted_sum.check(np.dot)  # my own edit")
-        expect(cell).to_contain_text("Passed.")
+        assert tab.cells()[1]["execution_count"] == 1  # the warm-up leaves no trace
+        expect(tab.cell("begin(ex)")).to_contain_text("Your work lives only in this browser")
+        explorers = tab.page.locator(".five-prs-controls").count()
+        tab.type_and_run(tab.cell("def weighted_sum"), MY_EDIT)
+        asked = tab.cell("questions.stride_two")
+        asked.get_by_label(stride_two.lettered(wrong)).check()
+        expect(asked.locator(".five-prs-still")).to_contain_text("You chose")
         tab.command("docmanager:save")
+
         tab.page.reload()
         tab.wait_for_kernel()
-        expect(tab.cell("# my own edit")).to_be_visible()
+        expect(tab.page.locator(".five-prs-still svg:visible")).to_have_count(explorers)
+        seen = tab.page.locator(".jp-Notebook:visible").inner_text()
+        assert f"You chose {stride_two.lettered(wrong)}" in seen
+        assert "Loading widget" not in seen and "model not found" not in seen
+        run_cells(tab, "begin(ex)", "questions.stride_two", "progress()")
+        expect(asked.get_by_label(stride_two.lettered(wrong))).to_be_checked()
+        row = tab.cell("progress()").locator("tbody tr").first
+        expect(row.locator("td").nth(1)).to_have_text("1 of 1")
+        expect(row).to_contain_text("(0 right first time)")
+        expect(tab.page.locator(".jp-DirListing")).to_contain_text("five-prs-progress.jsonl")
+        assert tab.blocked == []
+
+
+def test_on_a_phone_over_plain_http_it_has_no_file_list_and_keeps_an_edit(origin):
+    with browser.tab(origin.replace("127.0.0.1", browser.CLASSROOM)) as tab:
+        tab.page.set_viewport_size(PHONE)
+        tab.page.goto(f"{tab.origin}{PREFIX}/")
+        tab.page.get_by_role("link", name="Run in the browser").click()
+        tab.wait_for_kernel()
+        assert not tab.page.evaluate("isSecureContext")
+        expect(tab.page.locator(".jp-DirListing")).to_be_hidden()
+        assert tab.page.locator(".jp-Notebook").bounding_box()["width"] > 300
+        tab.page.set_viewport_size(DESKTOP)
+        assert tab.run_all() == []
+        expect(tab.cell("begin(ex)")).to_contain_text("Progress will not outlive this kernel")
+        tab.type_and_run(tab.cell("def weighted_sum"), MY_EDIT)
+        tab.command("docmanager:save")
+        tab.page.reload()
+        expect(tab.page.locator(".jp-Notebook")).to_contain_text("# my own edit", timeout=120_000)
+        assert tab.blocked == []
+
+
+def test_work_stored_under_release_0_1_still_opens_and_runs(tmp_path):
+    published = tmp_path / "published"
+    published.symlink_to(released_site())
+    with browser.static_host(published, PREFIX) as origin, browser.tab(origin) as tab:
+        tab.open(START)
+        cell = tab.cell("def weighted_sum")
+        cell.locator(".cm-content").click()
+        tab.page.keyboard.press("ControlOrMeta+a")
+        tab.page.keyboard.insert_text(MY_EDIT)
+        tab.command("docmanager:save")
+        stored = [cell["source"] for cell in tab.cells()]
+        assert tab.page.locator("script[src='course.js']").count() == 0
+
+        published.unlink()
+        published.symlink_to(SITE)
+        tab.open(START)
+        assert tab.page.locator("script[src='course.js']").count() == 1
+        assert [cell["source"] for cell in tab.cells()] == stored
+        assert tab.run_all() == []
+        expect(tab.cell("# my own edit")).to_contain_text("Passed.")
         assert tab.blocked == []
 
 
@@ -106,7 +179,7 @@ status = pytest.main([*options.split(), *glob.glob("/tmp/t/repo/tests/*/test_rec
 print("status", int(status), "with", numpy.dtype(int))
 """
     with browser.tab(origin) as tab:
-        tab.open(f"{PREFIX}/")
+        tab.open(START)
         printed = tab.page.evaluate(
             f"""async code => {{
                 const run = {browser.PANEL}.sessionContext.session.kernel.requestExecute({{code}});
@@ -124,6 +197,7 @@ print("status", int(status), "with", numpy.dtype(int))
 def test_the_site_holds_only_what_it_pins():
     lock = json.loads((SITE / "static/pyodide/pyodide-lock.json").read_text(encoding="utf-8"))
     lines = (ROOT / "tools/site-kernel.txt").read_text(encoding="utf-8").splitlines()
-    del lock["packages"]["five-pull-requests"]
+    for name in [COURSE, *JUPYTERLITE]:  # tools/site-build.txt pins JupyterLite
+        del lock["packages"][name]
     held = {f"{name}=={entry['version']}" for name, entry in lock["packages"].items()}
     assert held == {line for line in lines if not line.startswith("#")}

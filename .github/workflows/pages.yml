@@ -1,4 +1,4 @@
-name: Publish the browser edition
+name: Publish the website
 
 on: workflow_dispatch
 
@@ -20,6 +20,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: python run.py site
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -1,0 +1,46 @@
+"""The builder's own rules, which need no built site."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers.kit import Explorer, Figure, Slider, diff, draw, source, table
+from tools.site import frames, prose, slides
+
+
+@pytest.mark.parametrize(
+    ("text", "folder", "wanted"),
+    [
+        ("[two](02_group_conv.ipynb)", "notebooks", "[two](../lessons/02_group_conv.html)"),
+        ("[`a`](fidelity.md#b)", "docs", "[`a`](../docs/fidelity.html#b)"),
+        ("[who](../helpers/digits/CREDIT.md)", "docs", "[who](../credits.html)"),
+        ("[a tool](../tools/build.py)", "docs", "a tool"),
+        ("`table[i](x)`", "docs", "`table[i](x)`"),
+        ("[it](https://example.org/a.md)", "docs", "[it](https://example.org/a.md)"),
+    ],
+)
+def test_a_link_leads_to_the_page_that_its_file_became(text, folder, wanted):
+    assert prose.relinked(text, folder) == wanted
+
+
+def test_an_explorer_with_too_many_settings_is_refused_by_name():
+    wide = Slider("", range(100), 0)
+    explorer = Explorer(lambda x, y: Figure(draw.grid([[x, y]]), ""), x=wide, y=wide)
+    with pytest.raises(ValueError, match=r"\['x', 'y'\] have 10000 settings"):
+        frames.capture(explorer)
+
+
+LONG = 'def f():\n    """' + "costs $1 < 2\n    " * 60 + '"""'
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [source(LONG), diff("a\nb", LONG), table(["n"], [[n] for n in range(30)])],
+    ids=["source", "diff", "table"],
+)
+def test_a_long_output_is_spread_over_slides_and_loses_nothing(shown):
+    def body(markup):
+        assert markup.count("<span") == markup.count("</span")
+        return BeautifulSoup(markup, "html.parser").select_one("pre, tbody").get_text()
+
+    parts = slides.split(shown.markup)
+    assert len(parts) == 3 and "".join(map(body, parts)) == body(shown.markup)

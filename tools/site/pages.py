@@ -1,0 +1,140 @@
+"""The pages: written out as Markdown, for Sphinx to give them navigation and search."""
+
+import ast
+import re
+import shutil
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from helpers.kit.code import listing
+from tools.site import CACHE, HERE, ROOT, cells, prose, write
+from tools.site.lessons import HEADINGS, Block, Lesson
+from tools.site.programs import build_python, run
+
+FIRST_DOCS = ["glossary", "teaching"]  # the rest follow in the order of their names
+
+
+def build(lessons: list[Lesson], site: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        source = Path(scratch)
+        for name, text in documents(lessons):
+            write(source / f"{name}.md", text)
+        options = ("-q", "-W", "-c", HERE / "theme", "-d", source / "_doctrees")
+        run(build_python(), "-m", "sphinx", *options, source, site)
+    for picture in (ROOT / "docs").glob("*.png"):
+        shutil.copy(picture, site / "docs")
+    for explorer in (explorer for lesson in lessons for explorer in lesson.explorers):
+        for i, script in enumerate(explorer["files"]):
+            write(site / f"{explorer['address']}-{i}.js", script)
+    write(site / ".nojekyll", "")  # or GitHub Pages may leave out _static
+
+
+def documents(lessons: list[Lesson]) -> Iterator[tuple[str, str]]:
+    found = {path.stem: path for path in sorted((ROOT / "docs").glob("*.md"))}
+    docs = {name: found[name] for name in [*FIRST_DOCS, *found] if name in found}
+    models = {lesson.model.parent.name: lesson for lesson in lessons if lesson.model}
+    contents = {
+        "The course": [f"{lesson.title} <lessons/{lesson.stem}>" for lesson in lessons],
+        "Guides": ["Install <install>", *(f"docs/{name}" for name in docs), "materials"],
+        "The models' source": [f"{each.title} <models/{name}>" for name, each in models.items()],
+    }
+    yield "index", front_page(lessons, contents)
+    for lesson in lessons:
+        yield f"lessons/{lesson.stem}", "\n\n".join(lesson_page(lesson))
+    for name, lesson in models.items():
+        yield f"models/{name}", "\n\n".join(model_page(lesson))
+    for name, path in docs.items():
+        yield f"docs/{name}", prose.relinked(read(path), "docs")
+    yield "install", prose.relinked(read(ROOT / "README.md"), ".", "")
+    yield "materials", f"# Slides and handouts\n\n{part('materials.html', lessons=lessons)}"
+    yield "credits", "\n\n".join(credits_page())
+
+
+def front_page(lessons: list[Lesson], contents: dict[str, list[str]]) -> str:
+    covers = [(each, each.cover) for each in lessons if each.cover and each.cover.explorers]
+    featured, cover = next((pair for pair in covers if pair[0].pull_request), covers[0])
+    page = part(
+        "front.html",
+        lessons=lessons,
+        summary=tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["description"],
+        pitch=lessons[0].opening[0].text,
+        featured=featured,
+        explorer=cells.outputs(cover, root=""),
+        pictures={each: cells.picture(each.cover) for each in lessons if each.cover},
+    )
+    trees = [
+        "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```"])
+        for caption, entries in contents.items()
+    ]
+    return "\n\n".join(["---\nnosearch: true\n---", page, *trees])
+
+
+def lesson_page(lesson: Lesson) -> Iterator[str]:
+    """What follows a question is folded, as far as the next heading, since it may give it away."""
+    yield f"# {lesson.title}"
+    yield part("ways.html", lesson=lesson)
+    folds, asked = 0, False
+    for block in lesson.blocks[1:]:
+        if block.kind in HEADINGS:
+            yield raw("</details>" * folds) if folds else ""
+            yield re.sub(r" \((\d+ minutes?)\)$", r' <span class="minutes">\1</span>', block.text)
+            folds, asked = 0, False
+            continue
+        if block.kind == "cell" and (code := cells.code(block)):
+            yield raw(code)  # stays in view after a question, which may be about it
+        if asked and block.kind != "question":
+            yield part("fold.html")
+            folds += 1
+        yield body(lesson, block)
+        asked = block.kind == "question"
+    yield raw("</details>" * folds) if folds else ""
+
+
+def body(lesson: Lesson, block: Block) -> str:
+    match block.kind:
+        case "question":
+            return part("question.html", name=block.name, question=lesson.question(block))
+        case "exercise":
+            hints = lesson.exercise(block).hints
+            return part("exercise.html", lesson=lesson, code=block.text, hints=hints)
+        case "cell":
+            return raw(shown) if (shown := cells.outputs(block)) else ""
+    return prose.relinked(block.text)
+
+
+def model_page(lesson: Lesson) -> Iterator[str]:
+    """The model's docstring, then its files in the order in which that names them."""
+    assert lesson.model
+    guide = ast.get_docstring(ast.parse(read(lesson.model / "__init__.py"))) or ""
+    yield f"# The model of lesson {lesson.number}"
+    yield f"From [{lesson.name}](../lessons/{lesson.stem}.html), in `{relative(lesson.model)}/`."
+    yield re.sub(r"`?\b(\w+)\.py\b`?", r"[`\1.py`](#\1py)", guide)
+    for name in dict.fromkeys(re.findall(r"\w+\.py\b", guide)):
+        yield f"## `{name}`"
+        yield raw(f'<div class="code">{listing(read(lesson.model / name))}</div>')
+
+
+def credits_page() -> Iterator[str]:
+    yield "---\norphan: true\n---\n\n# Licence and credits"
+    yield read(ROOT / "LICENSE")
+    for path in sorted((ROOT / "helpers").rglob("CREDIT.md")):
+        yield re.sub(r"^#", "##", prose.relinked(read(path), relative(path.parent), ""), flags=re.M)
+
+
+def part(template: str, **values: object) -> str:
+    return raw(cells.render(template, **values))
+
+
+def raw(markup: str) -> str:
+    fence = "`" * 12  # longer than any run of backticks in a listing
+    return f"{fence}{{raw}} html\n\n{markup}\n{fence}"
+
+
+def read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def relative(path: Path) -> str:
+    return path.relative_to(ROOT).as_posix()
