@@ -1,6 +1,6 @@
 """Measure the course's speed and memory. docs/benchmark.md has the method and the figures.
 
-python -m tools.bench [notebooks] [checks] [browser] [conv] [decode]
+python -m tools.bench [notebooks] [checks] [browser] [site] [conv] [decode]
 """
 
 import contextlib
@@ -17,7 +17,7 @@ import nbformat
 import psutil
 
 from helpers.copies import exercise_cells
-from tools import bench_conv, bench_decode, browser, site
+from tools import bench_conv, bench_decode, bench_site, browser, site
 from tools.build import execute
 from tools.sources import SOURCES, read_source
 
@@ -96,23 +96,13 @@ def browsers() -> None:
                 print(f"{took:8.1f}{took / native:7.1f}")
         if not built:
             print("Run `python run.py site` first to measure the browser edition too.")
-            return
-        with browser.tab(host) as tab:
-            first = seconds(partial(first_result, tab))
-        print(f"The site is {site.megabytes():.0f} MB (aim 60). First result after {first:.0f} s.")
-
-
-def first_result(tab: browser.Tab) -> None:
-    tab.open("/")
-    tab.cell("check_setup").locator(".cm-content").click()
-    tab.command("notebook:run-cell")
-    tab.page.locator(".jp-OutputArea-output", has_text="has everything").wait_for()
 
 
 PARTS = {
     "notebooks": notebooks,
     "checks": checks,
     "browser": browsers,
+    "site": bench_site.main,
     "conv": bench_conv.main,
     "decode": bench_decode.main,
 }
