@@ -28,8 +28,8 @@ UPSTREAM = "shared/lessons/04_decompression/upstream"  # TFLite Micro's own valu
 LAB = f"{PREFIX}/lab/index.html?path="
 START = f"{LAB}00_start_here.ipynb"
 MY_EDIT = "ex.weighted_sum.check(np.dot)  # my own edit"
-# Cells that show something else once the exercises are solved.
-ABOUT_THE_LEARNER = re.compile(r"\bex\.\w+\.(check|use)\(|\bprogress\(")
+# Cells that show something else once exercises are solved and questions answered.
+ABOUT_THE_LEARNER = re.compile(r"\bex\.\w+\.(check|use)\(|\bprogress\(|^questions\.")
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def joined(cell):
     """A cell from the browser, whose texts may be lists of lines, as nbformat would hold it."""
     for output in cell.get("outputs", []):
         holder, key = (output, "text") if "text" in output else (output["data"], "text/plain")
-        holder[key] = "".join(holder[key])
+        holder[key] = "".join(holder.get(key, ""))
     return cell
 
 
@@ -72,6 +72,8 @@ def test_solved_it_passes_and_shows_what_a_laptop_shows(source, origin):
         for ours, laptop in zip(cells, committed(source).cells, strict=True):
             if laptop.source.endswith("begin(ex)"):
                 assert shown(ours) == IN_THE_BROWSER
+            elif "check_setup" in laptop.source:  # the advice below this line suits the host
+                assert words(ours)[0] == words(laptop)[0]
             elif steady(laptop) and not ABOUT_THE_LEARNER.search(laptop.source):
                 assert words(ours) == words(laptop), laptop.source
         assert tab.blocked == []
