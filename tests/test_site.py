@@ -103,9 +103,11 @@ def test_stills_choices_and_progress_outlive_a_reload(origin):
         tab.page.reload()
         tab.wait_for_kernel()
         expect(tab.page.locator(".five-prs-still svg:visible")).to_have_count(explorers)
-        seen = tab.page.locator(".jp-Notebook:visible").inner_text()
-        assert f"You chose {stride_two.lettered(wrong)}" in seen
-        assert "Loading widget" not in seen and "model not found" not in seen
+        for text in ("explorers.sliding", "explorers.image", "questions.stride_two"):
+            tab.cell(text).scroll_into_view_if_needed()  # text off the screen counts as unseen
+            expect(tab.cell(text)).to_contain_text("After a restart", use_inner_text=True)
+            assert not re.search("Loading widget|model not found", tab.cell(text).inner_text())
+        assert f"You chose {stride_two.lettered(wrong)}" in asked.inner_text()
         run_cells(tab, "begin(ex)", "questions.stride_two", "progress()")
         expect(asked.get_by_label(stride_two.lettered(wrong))).to_be_checked()
         row = tab.cell("progress()").locator("tbody tr").first

@@ -35,6 +35,11 @@ function watch(session) {
 app.shell.currentChanged.connect(() => watch(app.shell.currentWidget?.sessionContext));
 watch(app.shell.currentWidget?.sessionContext);
 
-// The file list would leave the notebook a strip. Its tab still opens it.
-await app.restored;
-if (innerWidth < NARROW) app.shell.collapseLeft();
+// The file list would leave the notebook a strip. JupyterLite opens it at several points of its
+// start, so it is closed each time, until the learner touches the page.
+const collapse = () => innerWidth < NARROW && !app.shell.leftCollapsed && app.shell.collapseLeft();
+app.shell.layoutModified.connect(collapse);
+for (const touch of ["pointerdown", "keydown"]) {
+  addEventListener(touch, () => app.shell.layoutModified.disconnect(collapse), true);
+}
+collapse();
