@@ -40,6 +40,25 @@ def test_a_lesson_takes_what_its_notebook_tells_the_learner(lesson):
     assert f"about {guide.timed(Work(lesson)).minutes} minutes" in text
 
 
+@pytest.mark.parametrize("lesson", guide.LESSONS)
+def test_a_run_sheet_shows_each_cut_and_saves_its_minutes(lesson):
+    cuts = guide.CUTS[lesson]
+    for made in range(len(cuts) + 1):
+        work = Work(lesson, skip=cuts[:made])
+        steps = guide.by_section(work)
+        words = " ".join(step.what for step in steps).lower()
+        assert sum(step.minutes for step in steps) == guide.timed(work).minutes
+        assert words.count("**skip**") == made
+        assert words.count("if late") == len(cuts) - made
+
+
+def test_no_plan_has_spent_all_of_a_lessons_cuts():
+    for plan in guide.PLANS.values():
+        for step in plan.steps:
+            if isinstance(step, Work) and step.skip:
+                assert set(guide.CUTS[step.notebook]) - set(step.skip)
+
+
 def test_talk_takes_up_the_slack():
     plan = Plan(30, [Talk(), Fixed("Work", 19), Talk()])
     assert [step.minutes for step in guide.schedule(plan)] == [5, 19, 6]

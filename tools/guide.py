@@ -63,7 +63,12 @@ CUTS = {  # what to drop when late, in order
     "02": ("Groups by slicing", "The last-shape check"),
     "03": ("The price of a full key", "The size of the matrix"),
     "04": ("Pack by hand", "The missing bytes"),
-    "05": (REAL, "The test that would have caught it"),
+    "05": (
+        REAL,
+        "The test that would have caught it",
+        "Alive, but changed",
+        "Read the real change",
+    ),
 }
 WELCOME, SET_UP = Fixed("Welcome", 5), Fixed("Welcome, and mend any set-up", 10)
 BREAK, LUNCH = Fixed("Break", 15), Fixed("Lunch", 60)
@@ -85,7 +90,7 @@ PLANS = {
             Work("01", skip=CUTS["01"][:2]),
             Talk(),
             BREAK,
-            Work("05", skip=CUTS["05"]),
+            Work("05", skip=CUTS["05"][:2]),
             Talk(),
         ],
     ),
@@ -212,10 +217,38 @@ def table(header: str, rows: list[tuple[object, ...]]) -> str:
     return "\n".join([f"| {header} |", f"|{rule}|", *lines])
 
 
-def timetable(plan: Plan) -> str:
+def by_section(work: Work) -> list[Fixed]:
+    """A lesson's core, one step to a section, with the cuts that are made and those in reserve."""
+    reserve = [title for title in CUTS[work.notebook] if title not in work.skip]
+    steps = []
+    for title, section in sections(work.notebook).items():
+        if section.optional:
+            continue
+        if title in work.skip:
+            steps.append(Fixed(f"**Skip** {section.heading}", 0))
+            continue
+        cut = [heading for heading in section.exercises if title_of(heading) in work.skip]
+        what = f"**{name_of(work.notebook)}:** {title}" if title == OPENING else section.heading
+        tasks = [f"**skip** {each}" if each in cut else each for each in section.exercises]
+        what = "<br>".join([what, *tasks])
+        if late := [each for each in reserve if each in [title, *map(title_of, tasks)]]:
+            what += f" (**if late,** skip {'it' if title in late else ' and '.join(late)})"
+        steps.append(Fixed(what, section.minutes - EXERCISE * len(cut)))
+    return steps
+
+
+def run_sheet(plan: Plan) -> list[Fixed]:
+    """The schedule, with each lesson's core opened out into its sections."""
+    steps = []
+    for step, whole in zip(plan.steps, schedule(plan), strict=True):
+        steps += by_section(step) if isinstance(step, Work) and not step.only else [whole]
+    return steps
+
+
+def timetable(steps: list[Fixed]) -> str:
     rows: list[tuple[object, ...]] = []
     clock = 0
-    for what, minutes in schedule(plan):
+    for what, minutes in steps:
         rows.append((f"{clock // 60}:{clock % 60:02}", minutes, what))
         clock += minutes
     rows.append((f"{clock // 60}:{clock % 60:02}", f"**{clock}**", "**End**"))
@@ -262,7 +295,9 @@ def outline(notebook: str) -> str:
 
 def filled(text: str) -> str:
     blocks = {"overview": overview(), "series": series()}
-    blocks |= {name: timetable(plan) for name, plan in PLANS.items()}
+    blocks |= {name: timetable(schedule(plan)) for name, plan in PLANS.items()}
+    # This plan starts with cuts, so the notes' running totals cannot pace it.
+    blocks["three hours"] = timetable(run_sheet(PLANS["three hours"]))
     blocks |= {source.name[:2]: outline(source.name[:2]) for source in SOURCES}
 
     def fill(block: re.Match[str]) -> str:
