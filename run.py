@@ -6,7 +6,7 @@
   python run.py build [01 ...]                   make notebooks/*.ipynb from notebooks/source/
   python run.py check 01                         check one lesson, as its author
   python run.py bench [PART ...]                 measure speed and memory
-  python run.py site                             build the browser edition in _site/
+  python run.py site                             build the website in _site/
   python run.py wheels                           save what an install with no network needs
 
 Other options, such as --no-browser and --port 8899, go to JupyterLab.

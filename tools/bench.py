@@ -1,6 +1,6 @@
 """Measure the course's speed and memory. docs/benchmark.md has the method and the figures.
 
-python -m tools.bench [notebooks] [checks] [browser] [site] [conv] [decode]
+python -m tools.bench [notebooks] [checks] [browser] [site] [mark] [conv] [decode]
 """
 
 import contextlib
@@ -17,7 +17,7 @@ import nbformat
 import psutil
 
 from helpers.copies import exercise_cells
-from tools import bench_conv, bench_decode, bench_site, browser, site
+from tools import bench_conv, bench_decode, bench_mark, bench_site, browser, site
 from tools.build import execute
 from tools.sources import SOURCES, read_source
 
@@ -50,7 +50,7 @@ def notebooks() -> None:
     bare = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import numpy, ipywidgets")])
     baseline = seconds(partial(execute, bare), 5)
     print(f"Run All, with the kernel's start. A notebook that only imports takes {baseline:.2f} s.")
-    print(f"{'':22}{'seconds':>9}{'ratio (aim 5)':>15}{'MB (aim 400)':>14}")
+    print(f"{'':22}{'seconds':>9}{'ratio (aim 3)':>15}{'MB (aim 400)':>14}")
     for source in SOURCES:
         run = partial(execute, read_source(source))
         took = seconds(run, 3)
@@ -103,6 +103,7 @@ PARTS = {
     "checks": checks,
     "browser": browsers,
     "site": bench_site.main,
+    "mark": bench_mark.main,
     "conv": bench_conv.main,
     "decode": bench_decode.main,
 }
