@@ -137,6 +137,15 @@ MISTAKES = [
         saving(lambda tf, x: tf.keep(x), listed=False),
         NO_CLONE + "So no tidy will ever free it, and its owner can still dispose it too early.",
     ),
+    Mistake(
+        lambda tf, x: tf.keep(x),
+        NO_CLONE + "You do so outside `grad` too, and nothing ever releases it.",
+    ),
+    Mistake(
+        lambda tf, x: tf.keep(tf.clone(x)),
+        "A kept clone is the right handle, but nothing ever releases it. Add it to "
+        "`tf.tape.saved`, and make none when there is no tape.",
+    ),
     Mistake(saving(lambda tf, x: tf.clone(x)), NO_KEEP),
     Mistake(saving(lambda tf, x: tf.clone(tf.keep(x))), "You keep x itself. " + NO_KEEP),
     Mistake(
