@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -20,8 +21,9 @@ class Firefox(webdriver.Firefox):
 
     def shows(self, selector, words, text="innerText"):
         script = f"return [...document.querySelectorAll(arguments[0])].map(e => e.{text}).join()"
-        wait = WebDriverWait(self, 180)
-        wait.until(lambda _: words in self.execute_script(script, selector), f"No {words!r}")
+        # While one page gives way to the next, a script gives nothing, or fails.
+        wait = WebDriverWait(self, 180, ignored_exceptions=[WebDriverException])
+        wait.until(lambda _: words in (self.execute_script(script, selector) or ""), repr(words))
 
 
 @pytest.fixture
