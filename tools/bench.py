@@ -4,6 +4,7 @@ python -m tools.bench [notebooks] [checks] [browser] [site] [mark] [conv] [decod
 """
 
 import contextlib
+import math
 import statistics
 import sys
 import tempfile
@@ -75,7 +76,7 @@ def in_browser(origin: str, path: str) -> tuple[float, float]:
         took = seconds(tab.run_all)
         tab.page.wait_for_timeout(3000)  # let the last outputs settle
         moves = [tab.nudge(handle) for handle in tab.sliders() for _ in range(5)]
-        return took, statistics.median(moves)
+        return took, statistics.median(moves or [math.nan])  # the review lab has no slider
 
 
 def browsers() -> None:

@@ -2,8 +2,10 @@
 
 import difflib
 import inspect
+import itertools
 import re
 import textwrap
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -52,14 +54,18 @@ def browse(package: ModuleType) -> Shown:
 
 def listing(code: str) -> str:
     """HTML for Python code, in the colours of the notebook's own cells."""
-
-    def coloured(token: Any, text: str) -> str:
-        role = next((role for kind, role in THEMED.items() if token in kind), "")
+    runs = itertools.groupby(PythonLexer().get_tokens(code), key=lambda token: _role(token[0]))
+    body = ""
+    for role, tokens in runs:
+        text = escape("".join(words for _, words in tokens))
         style = f"color:var(--jp-mirror-editor-{role}-color)"
-        return f'<span style="{style}">{escape(text)}</span>' if role else escape(text)
-
-    body = "".join(coloured(*token) for token in PythonLexer().get_tokens(code))
+        body += f'<span style="{style}">{text}</span>' if role else text
     return f'<pre style="{LISTING}">{body.rstrip()}</pre>'
+
+
+@cache
+def _role(token: Any) -> str:
+    return next((role for kind, role in THEMED.items() if token in kind), "")
 
 
 def diff(before: Any, after: Any) -> Shown:

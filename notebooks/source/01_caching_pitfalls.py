@@ -581,7 +581,7 @@ layers = {
 
 def microseconds(layer):
     x = np.arange(1, 9)
-    return min(repeat(lambda: layer(x), number=20, repeat=15)) / 20 * 1e6
+    return min(repeat(lambda: layer(x), number=10, repeat=10)) / 10 * 1e6
 
 
 figures.timings({name: microseconds(each) for name, each in layers.items()})
@@ -667,7 +667,7 @@ explorers.lengths()
 # a careful user who never edits a layer.
 
 # %%
-only_calls = random_histories(30, edits=False, seed=8)
+only_calls = random_histories(10, edits=False, seed=8)
 rows = [(name, hunt(cls, only_calls, dilation_rate=2)[1]) for name, cls in VERSIONS.items()]
 table(["Version", "Bug found with calls alone"], rows)
 

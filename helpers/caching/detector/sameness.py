@@ -45,6 +45,8 @@ def same(a: Any, b: Any, depth: int = 30) -> bool:
         alike = (a.dtype, a.device) == (b.dtype, b.device)
         return alike and _close(_array(a), _array(b), a.element_size())
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        if (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes():
+            return True  # the usual case, and much quicker to tell
         if a.dtype.kind in "fc":
             return a.dtype == b.dtype and _close(a, b, a.real.itemsize)
         return a.dtype == b.dtype and a.shape == b.shape and same(a.tolist(), b.tolist(), depth - 1)

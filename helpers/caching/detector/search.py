@@ -55,7 +55,7 @@ def play(subject: Subject, history: list[Step]) -> Difference | None:
 def histories(subject: Subject) -> Iterator[list[Step]]:
     """Every short history, shortest first, and then some long random ones."""
     steps, rng = subject.calls + subject.edits, random.Random(0)
-    starts = (start for n in range(1, 6) for start in itertools.product(steps, repeat=n))
+    starts = (start for n in (1, 2, 3) for start in itertools.product(steps, repeat=n))
     short = ([*start, call] for start in starts for call in subject.calls)
     yield from itertools.islice(short, SHORT)
     yield from (rng.choices(steps, k=20) for _ in range(LONG))
