@@ -1,13 +1,13 @@
 """The set-up check: what the kernel has, and whether the browser can show widgets."""
 
 import importlib
-import importlib.util
 import os
 import re
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
+
+from helpers.shadows import hidden
 
 NEEDS = {"numpy": (2, 0), "ipywidgets": (7, 7), "flatbuffers": (24,), "tflite": (2, 18)}
 REMEDY = "Or close JupyterLab, and start it with `python run.py`."
@@ -62,14 +62,14 @@ class WidgetTest:
 
 def problems() -> list[str]:
     """One sentence for each package that is hidden, missing, broken or too old in this kernel."""
-    return [problem for name in NEEDS if (problem := _hidden(name) or _unfit(name))]
+    return [problem for name in NEEDS if (problem := hidden(name) or _unfit(name))]
 
 
 def check_setup() -> WidgetTest | None:
     """Print what is wrong with the kernel, or else offer a test of the widgets."""
     # These come alone: a hidden numpy breaks tflite too, and no install would mend either.
-    if hidden := [problem for name in NEEDS if (problem := _hidden(name))]:
-        print(*hidden, sep="\n")
+    if clashes := [problem for name in NEEDS if (problem := hidden(name))]:
+        print(*clashes, sep="\n")
         return None
     if unfit := {name: problem for name in NEEDS if (problem := _unfit(name))}:
         wanted = " ".join(f'"{name}>={_least(name)}"' for name in unfit)
@@ -80,20 +80,6 @@ def check_setup() -> WidgetTest | None:
         return None
     print("The kernel has everything that the course needs.")
     return WidgetTest()
-
-
-def _hidden(name: str) -> str:
-    """A sentence if `import name` finds a learner's file. The file is not run to find that out."""
-    try:
-        origin = getattr(importlib.util.find_spec(name), "origin", None)
-    except ValueError:  # imported already, and from no file
-        return ""
-    if not origin:
-        return ""
-    path = Path(origin).parent if Path(origin).stem == "__init__" else Path(origin)
-    if path.is_dir() and path.parent.resolve() != Path.cwd().resolve():
-        return ""  # all that we need are packages, so a lone file is never the real one
-    return f"{path} hides the `{name}` that the course needs. Rename it, and restart the kernel."
 
 
 def _unfit(name: str) -> str:

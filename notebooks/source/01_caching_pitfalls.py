@@ -30,6 +30,7 @@ print("stride 2:", layer(x))
 # The layer is our own small NumPy model, in `helpers/caching/model/`. You can read all of it in the
 # last section. Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %%
 from helpers.caching import CachingConv1D, Call, Conv1D, Conv1DAfter, Conv1DBefore, Edit

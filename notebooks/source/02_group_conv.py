@@ -31,6 +31,7 @@ figures.batches({"One at a time": alone, "Both at once": together})
 # played out in a small NumPy model, `helpers/group_conv/model/`, which the last section shows. The
 # photographs are by Stefan van der Walt and Rachel Michetti (CC0, from scikit-image). Coming back
 # after a break? Select the cell that you reached, and choose *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %%
 from helpers.conv import conv

@@ -28,6 +28,7 @@ for kernel in (3, 5):
 # You need no GPU: the model is our own, in `helpers/algorithm_search/model/`, and the last section
 # shows all of it. Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %%
 from math import ceil, prod

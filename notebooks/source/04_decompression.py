@@ -28,6 +28,7 @@ print(f"file: {plain.flash:,} bytes, which is {plain.flash - FLASH:,} too many")
 # The runtime here is our own, in NumPy, in `helpers/decompression/model/`. You can read all of it
 # in the last section. Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %%
 import math

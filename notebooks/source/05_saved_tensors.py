@@ -38,6 +38,7 @@ print("node:", first_gradient(Engine("before", "node")))
 # The model is in `helpers/saved_tensors/model/`, and you can read all of it in the last section.
 # Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %%
 import numpy as np

@@ -51,6 +51,7 @@ figures.old_and_new()
 #
 # Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
+# If an import fails, the first cell of notebook 00 names the cause.
 
 # %% [markdown]
 # ## Set A

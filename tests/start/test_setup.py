@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import ipywidgets
 import numpy as np
 import pytest
+import tflite
 
 import helpers
 from helpers.notebooks import WIDGET
@@ -85,6 +87,22 @@ def test_the_first_cell_names_a_file_that_hides_ours_and_does_not_run_it(tmp_pat
     printed = first_cell(tmp_path)
     assert str(tmp_path / Path(name).parts[0]) in printed and "Rename it" in printed
     assert "Wrong kernel" not in printed and "pip install" not in printed
+
+
+@pytest.mark.parametrize("name", ["tflite.py", "flatbuffers/__init__.py"])
+def test_lesson_4_names_a_file_that_hides_its_reader(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_bytes(b"raise SystemExit('It was run.')")
+    env = {**os.environ, "PYTHONPATH": str(Path(helpers.__file__).parents[1])}
+    command = [sys.executable, "-X", "utf8", "-c", cell_of("04", "plain = load_model").source]
+    error = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True).stderr.decode()
+    assert f"ImportError: {tmp_path / Path(name).parts[0]} hides" in error
+
+
+def test_a_package_that_pip_put_beside_the_notebooks_hides_nothing(tmp_path):
+    shutil.copytree(Path(tflite.__file__).parent, tmp_path / "tflite")
+    (tmp_path / f"tflite-{tflite.__version__}.dist-info").mkdir()
+    assert "has everything" in first_cell(tmp_path)
 
 
 def test_a_folder_of_data_hides_nothing(tmp_path):
