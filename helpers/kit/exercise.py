@@ -116,8 +116,12 @@ class Exercise:
                 answer, note = quiet(answer), f"{note} Its prints show only in its check."
         else:
             answer, self._lent = self.reference, True
-            how = "Run its cell again" if self._noted() == "passed" else "Pass its check"
-            note = f"Using the reference `{self.defines}`. {how}, then rerun to use yours."
+            note = f"Using the reference `{self.defines}`. Pass its check, then rerun to use yours."
+            if self._noted() == "passed":
+                note = (
+                    f"Using the reference `{self.defines}`. You passed this exercise before: to "
+                    "use your answer, run the exercise's cell again, and then this one."
+                )
         display(Shown(note, paragraph(f"<i>{rich(note)}</i>")))
         return answer
 

@@ -93,7 +93,7 @@ def test_a_new_kernel_knows_the_progress_in_either_edition_until_a_fresh_start(c
     assert "core 2 of 8" in shown(again["first_edition"])
     assert "Exercise 5. Invalidate on assignment | passed" in shown(again["first_edition"])
     assert shown(again["second_edition"]) == shown(cells["progress"])
-    assert "Run its cell again" in shown(again["use"])
+    assert "You passed this exercise before" in shown(again["use"])
     assert "ignored you | 1 of 6 | 1 of 2" in shown(again["course"])
     assert "core 0 of 6" in shown(again["afresh"])
 
