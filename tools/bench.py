@@ -49,13 +49,15 @@ def peak_megabytes(action: Callable[[], object]) -> float:
 
 def notebooks() -> None:
     bare = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import numpy, ipywidgets")])
-    baseline = seconds(partial(execute, bare), 5)
-    print(f"Run All, with the kernel's start. A notebook that only imports takes {baseline:.2f} s.")
-    print(f"{'':22}{'seconds':>9}{'ratio (aim 3)':>15}{'MB (aim 400)':>14}")
+    print("Run All, with the kernel's start, beside a bare notebook that only imports.")
+    print(f"{'':22}{'seconds':>9}{'bare':>7}{'ratio (aim 3)':>15}{'MB (aim 400)':>14}")
     for source in SOURCES:
         run = partial(execute, read_source(source))
-        took = seconds(run, 3)
-        print(f"{source.stem:22}{took:9.2f}{took / baseline:15.1f}{peak_megabytes(run):14.0f}")
+        # They take turns, because the machine's speed drifts.
+        rounds = [(seconds(run), seconds(partial(execute, bare))) for _ in range(5)]
+        took, baseline = map(statistics.median, zip(*rounds))
+        print(f"{source.stem:22}{took:9.2f}{baseline:7.2f}", end="")
+        print(f"{took / baseline:15.1f}{peak_megabytes(run):14.0f}")
 
 
 def checks() -> None:
@@ -85,7 +87,8 @@ def browsers() -> None:
         return
     built = site.SITE.is_dir()
     print("In Chromium: slider to redraw (aim 50 ms) and Run All (the site's aim: 5 times Lab's).")
-    print(f"{'':22}{'slider ms':>10}{'Lab s':>8}" + f"{'site s':>8}{'ratio':>7}" * built)
+    site_columns = f"{'site s':>8}{'ratio':>7}" if built else ""
+    print(f"{'':22}{'slider ms':>10}{'Lab s':>8}{site_columns}")
     with browser.static_host(site.SITE) as host:
         for source in SOURCES:
             name = f"{source.stem}.ipynb"
