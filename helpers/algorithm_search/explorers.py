@@ -102,10 +102,7 @@ def unrolling() -> Explorer:
 
 def limit(find: miopen.Find = miopen.find) -> Explorer:
     """Time against scratch, and what Find makes of each amount of memory."""
-    layers = {
-        "our 5×5 layer": example(),
-        "a small 3D layer": example(size=(16, 16, 16), kernel=3),
-    }
+    layers = {"our 5×5 layer": example(), "a small 3D layer": example(size=(16, 16, 16), kernel=3)}
 
     def picture(available: int, name: str) -> Figure:
         layer, clock = layers[name], CostModel()

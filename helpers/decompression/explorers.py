@@ -27,9 +27,7 @@ def clustering() -> Explorer:
         )
 
     return Explorer(
-        picture,
-        width=Slider("Bit width", range(1, 6), 3),
-        channel=Slider("Channel", range(48), 0),
+        picture, width=Slider("Bit width", range(1, 6), 3), channel=Slider("Channel", range(48), 0)
     )
 
 

@@ -9,14 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.conv import conv
-from helpers.group_conv import (
-    ConvOpAfter,
-    ConvOpBefore,
-    ConvOpPerImage,
-    MIOpen,
-    outcome,
-    unroll,
-)
+from helpers.group_conv import ConvOpAfter, ConvOpBefore, ConvOpPerImage, MIOpen, outcome, unroll
 from helpers.group_conv.data import recorded
 from helpers.group_conv.inspection import sample
 from helpers.group_conv.layout import layout as layout

@@ -12,12 +12,7 @@ from types import CodeType
 from typing import Any
 
 COURSE = str(Path(__file__).parents[1] / "_")[:-1]  # with its final separator
-LIBRARIES = (
-    COURSE,
-    sysconfig.get_path("stdlib"),
-    sysconfig.get_path("purelib"),
-    "<frozen",
-)
+LIBRARIES = (COURSE, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
 HOUSEKEEPING = {"RESUME", "NOP", "COPY_FREE_VARS", "MAKE_CELL"}
 
 

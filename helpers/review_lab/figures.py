@@ -10,9 +10,7 @@ from helpers.review_lab.running import run_both
 def old_and_new(years: Sequence[int] = (2023, 2024, 2000, 2100)) -> Figure:
     """Each year through `days_in`, before and after the practice patch."""
     steps = run_both(before.practice, after.practice, "days_in", [(year,) for year in years])
-    columns = [
-        [Box("Old code", "empty"), Box("Your calls", "empty"), Box("New code", "empty")],
-    ]
+    columns = [[Box("Old code", "empty"), Box("Your calls", "empty"), Box("New code", "empty")]]
     arrows: list[tuple[str, ...]] = []
     for i, step in enumerate(steps):
         tone = "bad" if step.differs else "good"

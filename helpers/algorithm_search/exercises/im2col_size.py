@@ -58,8 +58,7 @@ MISTAKES = [
         "There is one column for each window. So count output positions, and not input positions.",
     ),
     Mistake(
-        lambda p: p.channels * prod(p.kernel[:2]) * prod(p.output[:2]) * p.itemsize,
-        THIRD_AXIS,
+        lambda p: p.channels * prod(p.kernel[:2]) * prod(p.output[:2]) * p.itemsize, THIRD_AXIS
     ),
     Mistake(lambda p: right(p) // prod(p.output[2:]), THIRD_AXIS),
     Mistake(lambda p: right(p) // prod(p.kernel[2:]), THIRD_AXIS),

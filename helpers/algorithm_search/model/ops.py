@@ -11,9 +11,7 @@ from helpers.algorithm_search.algorithms import Algorithm
 from helpers.algorithm_search.clocks import Clock, CostModel
 from helpers.algorithm_search.errors import ScratchRefused
 from helpers.algorithm_search.libraries import DIRECTIONS, Call
-from helpers.algorithm_search.model.autotune import (
-    AutoTuneMap,
-)
+from helpers.algorithm_search.model.autotune import AutoTuneMap
 from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT, Scratch, ScratchAllocator
 from helpers.algorithm_search.parameters import ConvParameters, describe
 from helpers.arguments import one_of, whole

@@ -5,16 +5,7 @@ from functools import partial
 from typing import Any
 
 from helpers.arrays import Array
-from helpers.caching import (
-    Call,
-    Conv1D,
-    Conv1DAfter,
-    Edit,
-    conv1d,
-    fresh,
-    outcome,
-    solutions,
-)
+from helpers.caching import Call, Conv1D, Conv1DAfter, Edit, conv1d, fresh, outcome, solutions
 from helpers.caching.exercises.shared import CAUSAL, DILATE, SAME, STRIDE
 from helpers.caching.model.histories import DIGITS, History, calls, ramp
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen

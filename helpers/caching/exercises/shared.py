@@ -8,12 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.caching import (
-    Call,
-    Conv1D,
-    Edit,
-    convolution,
-)
+from helpers.caching import Call, Conv1D, Edit, convolution
 from helpers.caching.model.histories import DIGITS, History, calls, ramp
 from helpers.caching.model.layer import SETTINGS
 from helpers.kit import NotYet, Scenario

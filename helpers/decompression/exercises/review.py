@@ -39,8 +39,7 @@ MISTAKES = [
         "This column is stored as it is, so the new code never runs. Look at when `coded` is true.",
     ),
     Mistake(
-        [5, 5, 5, 5],
-        "The column is coded, but with one value every row is as large as any other.",
+        [5, 5, 5, 5], "The column is coded, but with one value every row is as large as any other."
     ),
     Mistake(
         [5, 5, 9, 9],

@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from helpers.group_conv import (
-    ConvOpAfter,
-    MIOpen,
-    malloc,
-    solutions,
-)
+from helpers.group_conv import ConvOpAfter, MIOpen, malloc, solutions
 from helpers.group_conv.exercises.shared import Shapes, listed, results
 from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
 

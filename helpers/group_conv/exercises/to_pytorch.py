@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from helpers.group_conv import (
-    solutions,
-)
+from helpers.group_conv import solutions
 from helpers.group_conv.exercises.shared import fractions, not_lazy
 from helpers.kit import Call, Exercise, Mistake, Scenario
 

@@ -117,8 +117,7 @@ MISTAKES = [
         "The op has no gradient yet. Return `tf.with_gradient(y, ...)`, as the other ops do.",
     ),
     Mistake(
-        lambda tf, f, x: f(x),
-        "`f` runs on the tape, so its ops save all that they did before.",
+        lambda tf, f, x: f(x), "`f` runs on the tape, so its ops save all that they did before."
     ),
 ]
 
