@@ -19,6 +19,9 @@ GIVEAWAY = "[321 543 765]"  # what the cell below its first question prints
 UNFOLD = "document.querySelectorAll('main details').forEach(fold => fold.open = true)"
 # Let the page notice which of its boxes now scroll.
 SETTLE = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# A section clips what it cannot hold, so the page's own width does not tell all.
+TOO_WIDE = """[...document.querySelectorAll('html, section')]
+    .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)"""
 
 
 def unfolded(page):
@@ -31,7 +34,7 @@ def unfolded(page):
 def test_on_a_phone_nothing_scrolls_sideways_and_no_label_is_small(folder, visit):
     for path in pages_in(folder):
         page = unfolded(visit(path, PHONE))
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+        assert page.evaluate(TOO_WIDE) == [], path
         assert page.locator("body").evaluate(SMALLEST, "*") >= 10, path
         page.close()
 
@@ -111,7 +114,7 @@ def test_an_explorer_shows_what_the_real_widget_shows(source, visit):
                 set_by_label(real, labels)
                 assert plain(box.locator(".frame").inner_text()).endswith(plain(real.sentence))
             assert box.evaluate(SMALLEST, "text") >= 10
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate(TOO_WIDE) == []
 
 
 def move_at_random(control, chance):
