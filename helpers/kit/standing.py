@@ -94,7 +94,7 @@ def _next(standings: list[Standing]) -> str:
         if standing.left:
             place = f", at {standing.left[0].heading}" if standing.verdicts else ""
             return f"Next: `{standing.outline.file}`{place}."
-    return "Nothing is left after this, apart from the optional sections."
+    return "Nothing is left after this, apart from the lessons' optional sections."
 
 
 def _lesson(module: ModuleType) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
+from numpy.lib.stride_tricks import as_strided
 
 from helpers.arrays import Array
 
@@ -71,14 +73,29 @@ def _is_array(value: Any) -> bool:
 
 
 def _with_room(value: Any) -> Array:
-    """An array with its strides kept, placed so that a wrong step cannot leave its memory."""
+    """A copy with the same strides and neighbours, and zeros where its memory would have ended."""
     given = np.asarray(value)
     if given.strides[0] >= given.itemsize:
         return given
     reach = len(given) * max(-given.strides[0], given.itemsize)
-    moved: Array = np.ndarray(given.shape, given.dtype, bytearray(2 * reach), reach, given.strides)
+    memory = bytearray(2 * reach)
+    ahead = _ahead(given)
+    np.ndarray(ahead.shape, ahead.dtype, memory, reach)[...] = ahead
+    moved: Array = np.ndarray(given.shape, given.dtype, memory, reach, given.strides)
     moved[...] = given
     return moved
+
+
+def _ahead(view: Array) -> Array:
+    """What lies side by side from a view's first value on, for as long as that is safe to read."""
+    owner: Any = view
+    end = 0
+    while owner is not None:
+        if isinstance(owner, np.ndarray):
+            end = byte_bounds(owner)[1]
+        owner = getattr(owner, "base", None)
+    room = (end - byte_bounds(view[:1])[0]) // view.itemsize
+    return as_strided(view, (min(len(view), room),), (view.itemsize,))
 
 
 words = _text(
@@ -86,7 +103,8 @@ words = _text(
 )
 lines_of_marks = _text(f"a string of up to {LONGEST:,} characters", r"[^\ud800-\udfff]*")
 array = Kind(
-    f"a NumPy array with one axis and 1 to {LONGEST:,} numbers, all within a million of 0",
+    f"a NumPy array with one axis and 1 to {LONGEST:,} numbers, with no NaN and all within a "
+    "million of 0",
     _is_array,
     _with_room,
 )

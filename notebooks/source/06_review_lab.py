@@ -33,7 +33,7 @@ figures.old_and_new()
 # %% [markdown]
 # For each patch, put one of two answers in place of the `...`, and run the cell.
 #
-# - **`"approve"`**, in quotes, if it is sound: no calls could tell the two versions apart.
+# - **`"approve"`**, in quotes, if it is sound: no sensible calls could tell the two versions apart.
 # - **A list of calls** that exposes it, written like the list in the cell's comment. The check makes
 #   those calls in order, on both versions, and shows you the results. Where the code is a class,
 #   one new object of each version gets the whole list.
@@ -42,12 +42,13 @@ figures.old_and_new()
 # is not negative, and a name is a string. The check tells you when a call does not count.
 #
 # Try as many lists as you like: when the two versions agree, the verdict gives nothing away. But
-# approve only when you mean it, because that verdict tells you whether you were right.
+# approve only when you mean it, because that verdict tells you whether you were right. Your last
+# answer is the one that counts, so put a good one back if you go on exploring.
 #
 # Set A needs only Python and NumPy, so you can do it before the lessons. Set B is for after them,
-# and is meant to be about as hard. If you have half an hour for a set, give each patch four minutes
-# and then move on. The estimates in the headings allow for staying longer. Nobody has tried the sets
-# with a class, so we make no claim about what a difference between your two scores means.
+# and is meant to be about as hard. The estimate for each set allows time to get stuck. To do one in
+# half an hour, give each patch four minutes and then move on. Nobody has tried the sets with a
+# class, so we make no claim about what it means if you do better on one than on the other.
 #
 # Coming back after a break? Select the cell that you reached, and choose
 # *Run > Run All Above Selected Cell*.
@@ -191,7 +192,8 @@ ex.b1.check(b1)
 # %% [markdown]
 # ### Exercise. Rainfall
 #
-# Each day's rainfall is copied three times over. The patch adds it up where it lies, with
+# `rain` has one axis, with a number for each day. The old code copies each number three times over.
+# The patch adds them up where they lie, with
 # `as_strided(array, shape, steps)`, which makes a view whose steps are given in bytes.
 
 # %% tags=["slide"]
@@ -223,7 +225,7 @@ ex.b3.check(b3)
 # ### Exercise. The ticket gate
 #
 # The gate's read-only memory is nearly full. The patch makes the messages take less of it. They are
-# numbered from 0.
+# numbered from 0, and each is one line of printable text.
 
 # %% tags=["slide"]
 diff(before.b4, after.b4)

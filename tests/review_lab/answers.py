@@ -25,11 +25,14 @@ RIGHT = {
         np.arange(12.0).reshape(4, 3)[:, 0],
         [[1, 2, 3], (np.arange(5)[::-1],)],
         [np.arange(730)[::2]],
+        [np.array([0, 0, 4, 2, 7])[2::-1]],
+        [np.broadcast_to(np.arange(9)[:1], (5,))],
     ],
     "b4": [(["x" * 24, "y" * 24], 0), [(["Mind the gap!"] * 8, 7)], [(["x" * 200, "go"], 1)]],
     "b6": [
         ("notes.txt", "a.py", "b.py", "c.py"),
         [("ab",), ("a",), ("b",), ("c",)],
+        [["long"], ["a"], ["b"], ["c"]],
         ["x" * 300, "a", "b", ""],
     ],
     "b7": [["rm", "list", "rm"], np.array(["Help me", "Help me"])],
@@ -54,6 +57,9 @@ WRONG = {
     "b1": [([(70, 70), (20, 20), (20, 20), (20, 20)], "agree")],
     "b2": [
         ([np.ones(8)[::2]], "agree"),
+        ([np.ones(10)[4::-1]], "agree"),
+        ([np.array([1, 2, 3, 2, 1])[2::-1]], "agree"),
+        ([np.array([1, np.nan, 2])], "no NaN"),
         ([np.ones((2, 2))], "one axis"),
         ([[1, 2, 3]], "totals(np.array([1, 2, 3]))"),
     ],
@@ -68,7 +74,7 @@ WRONG = {
     "b7": [
         (["lost", "lost"], "agree"),
         ("mv", "list of 1 to 100 calls"),
-        (["mv"] * 101, "list of 1 to 100 calls"),
+        (["mv"] * 101, "101 calls, and the check takes 100 at most"),
     ],
 }
 

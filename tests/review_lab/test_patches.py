@@ -113,3 +113,23 @@ def test_a_wrong_step_stays_inside_memory_that_the_check_owns(rain):
     assert step.differs and given.strides == rain.strides and given.tolist() == rain.tolist()
     end = np.lib.array_utils.byte_bounds(np.frombuffer(given.base, np.uint8))[1]
     assert given.ctypes.data + given.size * given.itemsize <= end
+
+
+@given(
+    st.lists(st.integers(0, 9), min_size=24, max_size=24), st.integers(0, 11), st.integers(-3, 3)
+)
+def test_the_check_shows_what_the_patch_really_does_to_a_view(days, start, step):
+    memory = np.array(days)
+    rain = memory[start::step][:8] if step else np.broadcast_to(memory[start : start + 1], 8)
+    (shown,) = ex.b2.run([rain])
+    assert (shown.old, shown.new) == (before.b2.totals(rain), after.b2.totals(rain))
+
+
+def test_a_burst_of_one_may_be_a_tuple():
+    assert [step.arguments for step in ex.a6.run([(5,), (1, 2)])] == [([5],), ([1, 2],)]
+
+
+def test_long_results_are_shortened_around_their_difference():
+    (shown,) = ex.a5.check([[*range(40), *[3] * 9, *range(40)]]).evidence
+    *_, old, new, word = shown.text.splitlines()[-1].split("|")
+    assert word.strip() == "different" and old.strip() != new.strip()

@@ -14,5 +14,6 @@ b2 = review(
     line="spells = as_strided(rain, (count, DAYS), (step, step), writeable=False)",
     lesson=2,
     why="The patch guesses that the values lie side by side. In a table's column, or in every "
-    "second day, they do not: the true step is `rain.strides[0]`.",
+    "second day, they do not: the true step is `rain.strides[0]`. On a reversed array the patch "
+    "can even read past the end of the memory, where this check supplies zeros.",
 )

@@ -5,6 +5,7 @@ Until a pass, a sound patch and a faulty one get the same words, unless the faul
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ class Review(Exercise):
         is_one_call = not self._objection(answer)  # the outer brackets were left off
         calls = [answer] if is_one_call else answer
         if len(calls) > MOST:
-            raise NotYet(FORM)
+            raise NotYet(f"That is {len(calls):,} calls, and the check takes {MOST} at most.")
         for number, call in enumerate(calls, 1):
             if objection := self._objection(call):
                 raise NotYet(f"In call {number}, {objection}.")
@@ -111,9 +112,12 @@ class Review(Exercise):
         ]
 
     def _arguments(self, call: Any) -> Sequence[Any]:
-        """A lone argument may stand bare, or in a tuple of one."""
-        lone = len(self.takes) == 1 and not (isinstance(call, tuple) and len(call) == 1)
-        return [call] if lone or not is_short_list(call) else call
+        """A lone argument may stand bare, or in a tuple or list of one."""
+        if not is_short_list(call):
+            return [call]
+        if len(self.takes) > 1 or (len(call) == 1 and self.takes[0].fits(call[0])):
+            return call
+        return [call]
 
     def _objection(self, call: Any) -> str:
         names, values = parameters(getattr(before, self.name), self.entry), self._arguments(call)
@@ -130,8 +134,7 @@ class Review(Exercise):
             (
                 str(number),
                 f"`{method}({', '.join(map(_written, step.arguments))})`",
-                f"`{_written(step.old)}`",
-                f"`{_written(step.new)}`",
+                *(f"`{text}`" for text in _side_by_side(step)),
                 "different" if step.differs else "same",
             )
             for number, step in enumerate(steps, 1)
@@ -139,13 +142,26 @@ class Review(Exercise):
         return table(["", "Call", "Old code", "New code", ""], rows[-ROWS:])
 
 
+def _side_by_side(step: Step) -> list[str]:
+    """Both results, shortened so that the place where they part still shows."""
+    texts = [_whole(step.old), _whole(step.new)]
+    shared = len(commonprefix(texts))
+    if step.differs and shared > ENDS // 2 and max(map(len, texts)) > 2 * ENDS:
+        texts = [f"... {text[shared - ENDS // 2 :]}" for text in texts]
+    return list(map(_shortened, texts))
+
+
 def _written(value: Any) -> str:
+    return _shortened(_whole(value))
+
+
+def _whole(value: Any) -> str:
     if isinstance(value, np.ndarray):  # not as a list, on which the code may do something else
-        items = _shortened(text_of(value))
+        items = text_of(value)
         return f"np.array({items})" if value.flags.c_contiguous else f"<view {items}>"
     if isinstance(value, Exception):
         return f"{type(value).__name__}: {value}"
-    return _shortened(repr(value))
+    return repr(value)
 
 
 def _shortened(text: str) -> str:
