@@ -73,6 +73,13 @@ def _is_tensor(thing: Any) -> bool:
 
 
 def _from_pytorch(tensor: Any) -> View:
+    if tensor.is_meta:
+        raise ValueError("The tensor must be on the CPU, but is on meta, where it has no memory.")
+    if tensor.is_conj() or tensor.is_neg():
+        raise ValueError(
+            "PyTorch conjugates or negates this tensor as it reads it, so its memory holds other "
+            "values. Pass the tensor from before .conj(), which has the same layout."
+        )
     if tensor.device.type != "cpu":
         raise ValueError(
             f"The tensor must be on the CPU, but is on {tensor.device}. Moving a view can change "

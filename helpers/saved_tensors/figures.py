@@ -213,7 +213,9 @@ def saved_by(f: Callable[..., Any], *inputs: Any) -> Figure:
     if not _has_pytorch():
         raise ModuleNotFoundError(f"saved_by needs PyTorch. {INSTALL}", name="torch")
     cut = grouped(f)
-    return chart(kept(f, inputs), kept(cut, inputs, checkpoints=True), len(blocks(cut)))
+    parts = blocks(cut)
+    first = next(name for name, part in cut.named_modules() if part is parts[0]) if parts else ""
+    return chart(kept(f, inputs), kept(cut, inputs, checkpoints=True), len(parts), f"part {first}")
 
 
 def saved_or_recorded(make: Callable[[], Sequence[Any]]) -> Figure | Shown:

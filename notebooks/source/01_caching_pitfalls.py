@@ -527,8 +527,10 @@ source(search.find_stale, search.play)
 # **Your turn.** `make` builds a new object from the settings, the same each time: for a PyTorch
 # module, call `torch.manual_seed(0)` in it and return `module.eval()`. Each setting is both an
 # argument of `make` and an attribute of the object. Each input is one argument for a call: vary
-# their lengths, types and values. A cache that all objects share cannot be found this way, because
-# then no object is fresh.
+# their lengths, types and values. For several arguments, use a subclass whose call unpacks a tuple.
+#
+# A cache that all objects share cannot be found this way, because then no object is fresh. And the
+# tool cannot know that an object is meant to change with use, as batch norm in training is.
 
 
 # %%

@@ -467,8 +467,9 @@ figures.survey(mine, limit=100_000_000)
 # not know, hence the 0 for `squeeze`.
 #
 # A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
-# once, with a **hook** on each convolution: a function that PyTorch calls with the input and
-# output. It sees modules such as `nn.Conv2d`, and not bare calls of `F.conv2d`.
+# once, and notes each convolution as it is called. A **hook**, which is a function that PyTorch
+# calls on the way into or out of a module, tells it which layer is running. Afterwards the weights
+# and batch-norm statistics are put back as they were.
 
 # %%
 from helpers.algorithm_search import pytorch

@@ -408,8 +408,9 @@ figures.survey(mine)
 # run the model, the survey says why. A processor's optimised kernels may ask for more.
 #
 # Accuracy is for you to measure. Choose widths from the table, compress, and `run` both versions
-# on a stack of your own inputs. An int8 model takes int8 inputs, and an image has its channels
-# last. Give one class number for each input as its label.
+# on a stack of your own inputs. An int8 model takes whole numbers from -128 to 127, and an image
+# has its channels last; `run` says so if yours do not fit. Give one class number for each input as
+# its label.
 
 # %%
 chosen, examples, labels = {"conv4": 4, "conv5": 3}, IMAGES, LABELS  # yours here

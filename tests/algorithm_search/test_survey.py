@@ -80,7 +80,8 @@ def test_gemms_scratch_is_what_pytorchs_own_im2col_allocates(torch, axes, settin
     conv = getattr(torch.nn, f"Conv{axes}d")(3, 4, bias=False, **settings).double()
     x = torch.zeros(1, 3, *(9, 11, 7)[:axes], dtype=torch.float64)  # no faster library takes this
     with torch.profiler.profile(profile_memory=True) as profile:
-        [layer] = layers_of(conv, x).values()
+        conv(x)
+    [layer] = layers_of(conv, x).values()
     allocated = [event.self_cpu_memory_usage for event in profile.events()]
     assert max(allocated) == ALGORITHMS["gemm"].scratch_size(layer)
 
@@ -120,3 +121,45 @@ def test_a_model_with_nothing_to_read_says_so(torch):
         layers_of(torch.nn.ReLU(), torch.ones(2))
     with pytest.raises(ValueError, match="must be a torch.nn.Module"):
         layers_of(torch.relu, torch.ones(2))
+
+
+def test_a_subclass_is_read_by_the_convolution_that_it_really_runs(torch):
+    nn, functional = torch.nn, torch.nn.functional
+
+    class Causal(nn.Conv1d):
+        def forward(self, x):  # which is given as batch, time, channels
+            return super().forward(functional.pad(x.transpose(1, 2), (32, 0)))
+
+    class Net(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.causal, self.head = Causal(4, 8, 3, dilation=16), nn.Conv1d(8, 2, 1)
+
+        def forward(self, x):
+            y = self.causal(x)
+            return self.training and self.head(y), functional.conv2d(
+                x, y[:, :, :3, None][:1, :2], stride=[2]
+            )
+
+    found = layers_of(Net(), torch.zeros(2, 20, 4))
+    assert {name: layer.shapes for name, layer in found.items()} == {
+        "causal": ((2, 4, 52), (8, 4, 3), (2, 8, 20)),
+        "head": ((2, 8, 20), (2, 8, 1), (2, 2, 20)),
+        "model": ((1, 2, 20, 4), (1, 2, 3, 1), (1, 1, 9, 2)),
+    }
+
+
+def test_a_model_that_changes_itself_is_put_back(torch):
+    class Restless(torch.nn.Conv2d):
+        def train(self, mode=True):
+            self.weight.data += 1  # as a LoRA layer merges its weights
+            return super().train(mode)
+
+        def forward(self, x):
+            self.bias.data.copy_(x.max())  # as an observer notes its range
+            return super().forward(x)
+
+    net = Restless(1, 1, 3)
+    before = {name: value.clone() for name, value in net.state_dict().items()}
+    layers_of(net, torch.ones(1, 1, 5, 5))
+    torch.testing.assert_close(net.state_dict(), before)

@@ -1,5 +1,6 @@
 import dataclasses
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -152,3 +153,47 @@ def test_a_pytorch_module(torch):
         run_its_test(finding, Rotary=Rotary, inputs=inputs, torch=torch)
     assert len(find_stale(Rotary, [inputs[0], inputs[1].bfloat16()], {"base": [2]}).steps) == 2
     assert "already disagree" in repr(find_stale(lambda: torch.nn.Linear(3, 1), inputs[:1]))
+
+
+def test_a_seed_in_make_does_not_turn_noise_into_staleness(torch):
+    def seeded(build):
+        return lambda: (torch.manual_seed(0), np.random.seed(0), build())[-1]
+
+    for build in (torch.nn.Dropout, lambda: lambda x: x + np.random.rand()):
+        assert "already disagree" in repr(find_stale(seeded(build), [torch.ones(2)]))
+    lazy = seeded(lambda: torch.nn.LazyLinear(2))  # its weights are drawn once, on the first call
+    assert "Nothing stale" in repr(find_stale(lazy, [torch.ones(2)]))
+
+
+@pytest.mark.parametrize(
+    "wrap, shown",
+    [
+        (lambda y: y * 1e-6, "1e-06 at [0]"),
+        (lambda y: y.numpy() * np.float32(1e-9), "1e-09 at [0]"),
+        (lambda y: y * 1j, "0+1j at [0]"),
+        (lambda y: y > 1, "bool of shape (2,), with 0 at [0]"),
+        (lambda y: y.to_sparse(), "1 at [0]"),
+        (Box, "result.held "),
+        (lambda y: {"name": "rope", "out": (None, y)}, "result['out'][1] "),
+        (lambda y: SimpleNamespace(y=y), "result.y "),
+        (lambda y: iter(["first", y]), "result[1] "),
+    ],
+)
+def test_any_result_is_shown_where_it_differs_and_gets_a_true_test(torch, wrap, shown):
+    class Sound:
+        def __init__(self, scale):
+            self.scale = scale
+
+        def __call__(self, x):
+            return wrap(x * self.scale)
+
+    class Stale(Sound):
+        def __call__(self, x):
+            return wrap(x * vars(self).setdefault("kept", self.scale))
+
+    names = {"inputs": [torch.ones(2)], "torch": torch}
+    finding = find_stale(Stale, names["inputs"], {"scale": [1, 2]})
+    assert shown in finding.message.splitlines()[1]
+    with pytest.raises(AssertionError):
+        run_its_test(finding, Stale=Stale, **names)
+    run_its_test(finding, Stale=Sound, **names)

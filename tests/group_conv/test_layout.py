@@ -137,6 +137,9 @@ def test_tensors_of_other_kinds(torch):
     assert "It is empty" in layout(torch.zeros(0, 3)).caption
     with pytest.raises(ValueError, match="on the CPU, but is on meta"):
         layout(torch.zeros(2, device="meta"))
+    for flagged in (torch.tensor([1j, 2j]).conj(), torch.tensor([1j, 2j]).conj().imag):
+        with pytest.raises(ValueError, match="memory holds other values"):
+            layout(flagged)
     with pytest.raises(ValueError, match="not sparse"):
         layout(torch.zeros(2).to_sparse())
 

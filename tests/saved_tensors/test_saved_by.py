@@ -224,3 +224,12 @@ def test_the_recorded_writes_in_place(torch, case):
         assert torch.autograd.grad(y.sum(), x)[0].tolist() == pytest.approx(real)
     except RuntimeError as error:
         assert real.startswith(f"ERROR {str(error).partition(':')[0]}")
+
+
+def test_a_lone_block_is_named_and_nothing_is_claimed_of_the_peak(torch):
+    nn = torch.nn
+    layer = nn.TransformerEncoderLayer(8, 2, 16, batch_first=True)
+    caption = figures.saved_by(layer, torch.ones(2, 16, 8)).caption
+    assert "round part self_attn" in caption and "peak" not in caption
+    flat = nn.Sequential(nn.Linear(4, 4), nn.ReLU(), nn.Linear(4, 4))
+    assert figures.saved_by(flat, torch.ones(2, 4)).caption.endswith("so it would not help.")

@@ -1,12 +1,21 @@
 """What the detector found, in words and as a test."""
 
+import contextlib
 import reprlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.caching.detector.sameness import is_tensor, result
+from helpers.caching.detector.sameness import (
+    as_array,
+    copied,
+    is_tensor,
+    parting,
+    result,
+    tolerance,
+)
 from helpers.caching.detector.subject import Edits, Step, Subject
 
 
@@ -36,8 +45,8 @@ class Finding:
 def unsteady() -> Finding:
     words = (
         "Cannot tell: two fresh objects already disagree, so neither can judge a used one.\n"
-        "Give each the same weights (set a seed inside `make`), and turn off randomness such as "
-        "dropout (`.eval()`)."
+        "Give each the same weights (set a seed inside `make`), and turn off any randomness in a "
+        "call, such as dropout (`.eval()`) or added noise."
     )
     return Finding(words, [])
 
@@ -54,11 +63,17 @@ def acquit(subject: Subject) -> Finding:
 
 
 def accuse(subject: Subject, found: Difference) -> Finding:
+    way, got, want = parting(found.got, found.want)
+    where = f"result{way} " if way else ""
     lines = [
         f"Stale after {len(found.steps)} steps: {'; '.join(map(repr, found.steps))}",
-        f"  the used object: {_brief(found.got, found.want)}",
-        f"  a fresh object:  {_brief(found.want, found.got)}",
+        f"  the used object: {where}{_brief(got, want)}",
+        f"  a fresh object:  {where}{_brief(want, got)}",
     ]
+    if len(set(found.steps)) == 1:
+        lines.append(
+            "One call gave two answers. That is no fault if it is meant to learn or count."
+        )
     return Finding("\n".join(lines), found.steps, _test(subject, found))
 
 
@@ -67,13 +82,14 @@ def _brief(value: Any, other: Any) -> str:
     if not all(is_tensor(x) or isinstance(x, np.ndarray) for x in (value, other)):
         return f"raises {value!r}" if isinstance(value, Exception) else reprlib.repr(value)
     words = f"{value.dtype} of shape {tuple(value.shape)}"
-    a, b = np.array(value.tolist()), np.array(other.tolist())
-    if a.shape != b.shape or not a.size or a.dtype.kind not in "if":
+    a, b = (as_array(x) if is_tensor(x) else x for x in (value, other))
+    if a.shape != b.shape or not a.size or {a.dtype.kind, b.dtype.kind} - set("biufc"):
         return words
     with np.errstate(invalid="ignore"):
-        gap = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, np.abs(a - b))
+        apart = np.abs(a.astype(complex) - b)
+    gap = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, apart)
     place = np.unravel_index(np.argmax(gap), a.shape)
-    return f"{words}, with {a[place]:.6g} at {list(map(int, place))}"
+    return f"{words}, with {a[place].item():.6g} at {list(map(int, place))}"
 
 
 def _test(subject: Subject, found: Difference) -> str:
@@ -93,8 +109,12 @@ def _test(subject: Subject, found: Difference) -> str:
     if isinstance(found.want, Exception):
         lines += _raising(last)
     else:
+        way, _, want = parting(found.got, found.want)
+        calls = [f"{name}({last.code})" for name in ("used", "fresh")]
+        if _yields(subject.make(found.edits), last):
+            calls = [f"list({call})" for call in calls]
         lines.append(f"fresh = {made(found.edits)}")
-        lines.append(_assertion(found.want).format(f"{last}, fresh({last.code})"))
+        lines.append(_assertion(want).format(", ".join(call + way for call in calls)))
     return "\n    ".join(["def test_a_used_object_agrees_with_a_fresh_one():", *lines])
 
 
@@ -102,12 +122,27 @@ def _raising(call: Step) -> list[str]:
     return ["with np.testing.assert_raises(Exception):", f"    {call}"]
 
 
+def _yields(function: Any, call: Step) -> bool:
+    with contextlib.suppress(Exception):
+        return isinstance(function(copied(call.value)), Iterator)
+    return False
+
+
 def _assertion(want: Any) -> str:
+    """A line that allows for as much rounding as the search did, and no more."""
+    if is_tensor(want) and (want.is_floating_point() or want.is_complex()):
+        close = _allowance(as_array(want), want.element_size())
+        return f"torch.testing.assert_close({{}}, {close}, equal_nan=True)"
     if _holds_tensor(want):
         return "torch.testing.assert_close({}, equal_nan=True)"
-    if isinstance(want, float | np.ndarray) and np.asarray(want).dtype.kind in "fc":
-        return "np.testing.assert_allclose({}, strict=True)"
+    if isinstance(want, float | np.inexact | np.ndarray) and np.asarray(want).dtype.kind in "fc":
+        close = _allowance(np.asarray(want), np.asarray(want).real.itemsize)
+        return f"np.testing.assert_allclose({{}}, {close}, strict=True)"
     return "np.testing.assert_equal({})"
+
+
+def _allowance(want: np.ndarray, size: int) -> str:
+    return "rtol={:g}, atol={:.2g}".format(*tolerance(want, size))
 
 
 def _holds_tensor(value: Any) -> bool:

@@ -43,7 +43,7 @@ def same(a: Any, b: Any, depth: int = 30) -> bool:
         return True
     if is_tensor(a) and is_tensor(b):
         alike = (a.dtype, a.device) == (b.dtype, b.device)
-        return alike and _close(_array(a), _array(b), a.element_size())
+        return alike and _close(as_array(a), as_array(b), a.element_size())
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         if (a.dtype, a.shape) == (b.dtype, b.shape) and a.tobytes() == b.tobytes():
             return True  # the usual case, and much quicker to tell
@@ -68,7 +68,7 @@ def same(a: Any, b: Any, depth: int = 30) -> bool:
     return same(a.__getstate__(), b.__getstate__(), depth - 1)
 
 
-def _array(tensor: Any) -> np.ndarray:
+def as_array(tensor: Any) -> np.ndarray:
     plain = tensor.detach().cpu().to_dense().resolve_conj()
     return np.asarray((plain.double() if plain.is_floating_point() else plain).numpy())
 
@@ -76,7 +76,32 @@ def _array(tensor: Any) -> np.ndarray:
 def _close(a: np.ndarray, b: np.ndarray, size: int) -> bool:
     if a.shape != b.shape or a.dtype.kind not in "fc":
         return bool(np.array_equal(a, b))
+    return bool(np.allclose(a, b, *tolerance(b, size), equal_nan=True))
+
+
+def tolerance(want: np.ndarray, size: int) -> tuple[float, float]:
+    """Relative and absolute, for floats of `size` bytes."""
     # The median sets the scale, so that one huge value, as in a mask, hides nothing.
-    sizes, rounding = np.abs(b[np.isfinite(b) & (b != 0)]), ROUNDING.get(size, 1e-7)
-    scale = np.median(sizes) if sizes.size else 0
-    return bool(np.allclose(a, b, rounding, rounding * scale, equal_nan=True))
+    sizes, rounding = np.abs(want[np.isfinite(want) & (want != 0)]), ROUNDING.get(size, 1e-7)
+    return rounding, rounding * float(np.median(sizes)) if sizes.size else 0
+
+
+def parting(a: Any, b: Any, depth: int = 10) -> tuple[str, Any, Any]:
+    """The way in to where two results differ, such as ".out[0]", and what each has there."""
+    ours, theirs = _parts(a), _parts(b)
+    if depth and type(a) is type(b) and ours.keys() == theirs.keys():
+        for way in ours:
+            if not same(ours[way], theirs[way]):
+                rest, x, y = parting(ours[way], theirs[way], depth - 1)
+                return way + rest, x, y
+    return "", a, b
+
+
+def _parts(value: Any) -> dict[str, Any]:
+    if isinstance(value, Mapping):
+        return {f"[{key!r}]": item for key, item in value.items() if type(key) in (str, int)}
+    if isinstance(value, list | tuple):
+        return {f"[{i}]": item for i, item in enumerate(value)}
+    if dataclasses.is_dataclass(value):
+        return {f".{f.name}": getattr(value, f.name, None) for f in dataclasses.fields(value)}
+    return {f".{name}": item for name, item in getattr(value, "__dict__", {}).items()}

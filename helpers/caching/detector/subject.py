@@ -66,9 +66,16 @@ class Subject:
         return self.known[key]
 
     def is_steady(self, edits: Edits, call: Step, repeats: int = REPEATS) -> bool:
-        """Whether new objects agree with each other."""
-        first = self.fresh_result(edits, call)
-        return all(same(result(self.make(edits), call.value), first) for _ in range(repeats))
+        """Whether new objects agree with each other, whenever they are called."""
+        first, spare = self.fresh_result(edits, call), self.make(edits)
+        result(spare, call.value)  # whatever it sets up on a first call is then out of the way
+        for wait in range(repeats):
+            new = self.make(edits)
+            for _ in range(wait):  # a seed in `make` would hide a call's own random numbers
+                result(spare, call.value)
+            if not same(result(new, call.value), first):
+                return False
+        return True
 
 
 def _steps(attribute: str | None, values: Any, name: str) -> list[Step]:

@@ -80,7 +80,7 @@ def _graph(raw: bytes) -> Graph:
     if not raw:
         raise Unusable("the file is empty")
     if raw[4:8] != b"TFL3":
-        raise Unusable(f"it is not a .tflite file, whose bytes 4 to 7 read TFL3, not {raw[4:8]!r}")
+        raise Unusable(f"it is not a .tflite file: its bytes 4 to 7 are {raw[4:8]!r}, and not TFL3")
     root = tflite.Model.GetRootAs(raw)
     if root.Version() != 3 or not root.SubgraphsLength():
         raise Unusable("it is damaged, for it has no subgraph or a schema version other than 3")

@@ -36,8 +36,10 @@ def rows(buffers: Sequence[Kept]) -> dict[str, int]:
     return sizes
 
 
-def chart(plain: Sequence[Kept], checkpointed: Sequence[Kept], blocks: int) -> Figure:
-    """Each kind of buffer, and then the activations with and without checkpoints."""
+def chart(
+    plain: Sequence[Kept], checkpointed: Sequence[Kept], blocks: int, first: str = ""
+) -> Figure:
+    """Each kind of buffer, and then the effect of checkpoints. `first` names the first block."""
     if not plain:
         return Figure(
             draw.note("Nothing is saved."),
@@ -46,7 +48,7 @@ def chart(plain: Sequence[Kept], checkpointed: Sequence[Kept], blocks: int) -> F
         )
     kinds = {kind: rows([each for each in plain if each.kind == kind]) for kind in KINDS}
     before, after = total(plain, "activation"), total(checkpointed, "activation")
-    where = f"each of {blocks} blocks" if blocks > 1 else "its block" if blocks else "all of it"
+    where = f"each of {blocks} blocks" if blocks > 1 else first if blocks else "all of it"
     effect = {"as it is": before, f"with a checkpoint round {where}": after}
     panels = [(sizes, *KINDS[kind]) for kind, sizes in kinds.items() if sizes]
     most = max(size for sizes in kinds.values() for size in sizes.values())
@@ -58,11 +60,16 @@ def chart(plain: Sequence[Kept], checkpointed: Sequence[Kept], blocks: int) -> F
         bars = draw.bars(sizes, unit="bytes", tone=tone, maximum=scale, length=220)
         indent = draw.Drawing(widest - max(map(text_width, sizes)), 0, "")  # lines up the axes
         drawings.append(draw.titled(title, draw.row(indent, bars, gap=0)))
-    remade = "one block's worth at a time" if blocks > 1 else "all at once, so the peak is no lower"
+    if after >= before:
+        outcome = "so it would not help"
+    elif blocks:
+        outcome = "and backward would remake the rest one block's worth at a time"
+    else:
+        outcome = "and backward would remake the rest all at once, so the peak is no lower"
     return Figure(
         draw.column(*drawings),
         f"PyTorch keeps {before:,} bytes of activations for the backward pass, besides "
         f"{total(plain, 'input'):,} of inputs and {total(plain, 'weight'):,} of weights. Shared "
         f"storage counts once. A checkpoint round {where} would keep {after:,} bytes of "
-        f"activations, and backward would remake the rest {remade}.",
+        f"activations, {outcome}.",
     )

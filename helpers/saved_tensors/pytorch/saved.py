@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from helpers.saved_tensors.pytorch.trial import Trial, tensors_in
+from helpers.trial import Trial, tensors_in
 
 
 class Kept(NamedTuple):

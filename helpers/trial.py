@@ -25,7 +25,7 @@ def tensors_in(value: Any) -> list[Any]:
     if value.layout == torch.sparse_csr:
         return [value.crow_indices(), value.col_indices(), value.detach().values()]
     if value.layout != torch.strided:
-        raise ValueError(f"saved_by cannot measure a tensor whose layout is {value.layout}.")
+        raise ValueError(f"A tensor whose layout is {value.layout} cannot be measured.")
     return [value]
 
 
