@@ -1,6 +1,7 @@
 """Read the convolution layers out of a PyTorch model. PyTorch is needed only when you do."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from helpers.algorithm_search.parameters import ConvParameters, conv_layer
@@ -16,12 +17,28 @@ ARGUMENTS = {
 
 
 def layers_of(model: Any, *inputs: Any) -> dict[str, ConvParameters]:
-    """Each convolution in model(*inputs), by the name of the module that ran it."""
+    """Each convolution in model(*inputs), by name. The model is left as it was."""
     import torch
-    from torch.nn.modules import module as every
 
     if not isinstance(model, torch.nn.Module):
         raise ValueError(f"model must be a torch.nn.Module, but got a {type(model).__name__}.")
+    try:
+        with Trial(model, inputs) as trial, torch.no_grad():
+            layers = convolutions(model, trial.inputs)
+    except (TypeError, AttributeError) as error:
+        if any(map(torch.is_tensor, inputs)):
+            raise
+        raise ValueError("The model failed, and no input is a tensor. Try torch.zeros.") from error
+    if not layers:
+        raise ValueError("No convolution ran. Those inside TorchScript are not seen.")
+    return layers
+
+
+def convolutions(model: Any, inputs: Sequence[Any]) -> dict[str, ConvParameters]:
+    """Run the model, and note each convolution under the name of the module that called it."""
+    from torch.nn.modules import module as every
+    from torch.overrides import TorchFunctionMode
+
     names = {module: name or "model" for name, module in model.named_modules()}
     running, layers = ["model"], dict[str, ConvParameters]()
 
@@ -31,29 +48,17 @@ def layers_of(model: Any, *inputs: Any) -> dict[str, ConvParameters]:
     def leave(*_: Any) -> None:
         running.pop()
 
-    class Watch(torch.overrides.TorchFunctionMode):
-        def __torch_function__(self, op: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
-            y, name = op(*args, **kwargs or {}), running[-1]
-            if layer := layer_of(op, args, kwargs or {}, y):
+    class Watch(TorchFunctionMode):  # PyTorch sends every call through this
+        def __torch_function__(self, op: Any, _: Any, args: Any = (), kw: Any = None) -> Any:
+            y, name = op(*args, **kw or {}), running[-1]
+            if layer := layer_of(op, args, kw or {}, y):  # None, unless op is a convolution
                 while layers.setdefault(name, layer) != layer:  # one module, another shape
                     name += " again"
             return y
 
-    try:
-        with (
-            Trial(model, inputs) as trial,  # puts back whatever the model changes
-            every.register_module_forward_pre_hook(enter),
-            every.register_module_forward_hook(leave),
-            torch.no_grad(),
-            Watch(),
-        ):
-            model(*trial.inputs)
-    except (TypeError, AttributeError) as error:
-        if any(map(torch.is_tensor, inputs)):
-            raise
-        raise ValueError("The model failed, and no input is a tensor. Try torch.zeros.") from error
-    if not layers:
-        raise ValueError("No convolution ran. Those inside TorchScript are not seen.")
+    on_entry = every.register_module_forward_pre_hook(enter)
+    with on_entry, every.register_module_forward_hook(leave), Watch():
+        model(*inputs)
     return layers
 
 
@@ -67,6 +72,7 @@ def layer_of(op: Any, args: Any, kwargs: dict[str, Any], y: Any) -> ConvParamete
     axes, dtype = len(kernel), f"float{8 * y.element_size()}"  # bfloat16 as float16
     if kind == "conv_transpose":  # which is the backward pass of a convolution from y to x
         x, y = y, x
+    settings = given.keys() & {"stride", "padding", "dilation", "groups"}
     return conv_layer(
         batch=len(x) if x.ndim == axes + 2 else 1,
         channels=x.shape[-axes - 1],
@@ -74,9 +80,7 @@ def layer_of(op: Any, args: Any, kwargs: dict[str, Any], y: Any) -> ConvParamete
         filters=y.shape[-axes - 1],
         kernel=kernel,
         dtype=dtype,
-        **{
-            k: _spread(given[k]) for k in given.keys() & {"stride", "padding", "dilation", "groups"}
-        },
+        **{name: _spread(given[name]) for name in settings},
     )
 
 

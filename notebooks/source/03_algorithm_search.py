@@ -469,12 +469,12 @@ figures.survey(mine, limit=100_000_000)
 # A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
 # once, and notes each convolution as it is called. A **hook**, which is a function that PyTorch
 # calls on the way into or out of a module, tells it which layer is running. Afterwards the weights
-# and batch-norm statistics are put back as they were.
+# and batch-norm statistics are put back as they were. This is its heart.
 
 # %%
 from helpers.algorithm_search import pytorch
 
-source(pytorch.layers_of, pytorch.layer_of)
+source(pytorch.convolutions)
 
 # %% [markdown]
 # **Your turn.** Put in your own model, and an input of the size that you train on. Without PyTorch,

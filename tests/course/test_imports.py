@@ -14,7 +14,7 @@ from tests.course import LESSONS, each_lesson, each_notebook, part
 
 PACKAGE = Path(helpers.__file__).parent
 SHARED = {"kit", "conv", "digits"}
-BASICS = {"aliases", "arguments", "arrays", "recorded", "notebooks", "outline"}
+BASICS = {"aliases", "arguments", "arrays", "recorded", "notebooks", "outline", "shadows", "trial"}
 
 
 def modules_imported(paths):

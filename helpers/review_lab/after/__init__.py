@@ -1,3 +1,37 @@
 """The code after each patch. Some of it is faulty on purpose."""
 
-from . import a1, a2, a3, a4, a5, a6, a7, b1, b2, b3, b4, b5, b6, b7, practice  # noqa: F401
+from helpers.review_lab.after import (
+    a1,
+    a2,
+    a3,
+    a4,
+    a5,
+    a6,
+    a7,
+    b1,
+    b2,
+    b3,
+    b4,
+    b5,
+    b6,
+    b7,
+    practice,
+)
+
+__all__ = [
+    "a1",
+    "a2",
+    "a3",
+    "a4",
+    "a5",
+    "a6",
+    "a7",
+    "b1",
+    "b2",
+    "b3",
+    "b4",
+    "b5",
+    "b6",
+    "b7",
+    "practice",
+]
