@@ -19,8 +19,8 @@ GIVEAWAY = "[321 543 765]"  # what the cell below its first question prints
 UNFOLD = "document.querySelectorAll('main details').forEach(fold => fold.open = true)"
 # Let the page notice which of its boxes now scroll.
 SETTLE = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-# A section clips what it cannot hold, so the page's own width does not tell all.
-TOO_WIDE = """[...document.querySelectorAll('html, section')]
+# An inner section clips what it cannot hold, so the page's own width does not tell all.
+TOO_WIDE = """[...document.querySelectorAll('html, section section')]
     .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)"""
 
 
