@@ -1,14 +1,13 @@
 """A real array or tensor as a pointer and a descriptor, and what follows from those."""
 
 import math
-import sys
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.array_utils import byte_bounds
 
+from helpers.arrays import buffer_behind, is_tensor
 from helpers.conv.geometry import Shape
 from helpers.group_conv.model.memory import packed
 
@@ -58,7 +57,7 @@ def view_of(array: Any) -> View:
     """The view that a NumPy array or a CPU tensor has of its memory. Nothing is copied."""
     if isinstance(array, View):
         return array
-    if _is_tensor(array):
+    if is_tensor(array):
         return _from_pytorch(array)
     if not isinstance(array, np.ndarray):
         raise ValueError(
@@ -66,10 +65,6 @@ def view_of(array: Any) -> View:
             "which has no strides. np.asarray makes an array of it."
         )
     return _from_numpy(array)
-
-
-def _is_tensor(thing: Any) -> bool:
-    return isinstance(thing, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
 def _from_pytorch(tensor: Any) -> View:
@@ -103,7 +98,7 @@ def _from_pytorch(tensor: Any) -> View:
 def _from_numpy(array: np.ndarray) -> View:
     if array.dtype.hasobject or not array.itemsize:
         raise ValueError(f"array must hold its values itself, but has dtype {array.dtype}.")
-    low, high = _buffer_behind(array)
+    low, high = buffer_behind(array)
     # NumPy's own way to say "the bytes at this address". `base` keeps them alive.
     interface = {"data": (low, True), "shape": (high - low,), "typestr": "|u1", "version": 3}
     raw = np.asarray(SimpleNamespace(__array_interface__=interface, base=array))
@@ -122,17 +117,3 @@ def _from_numpy(array: np.ndarray) -> View:
             f"that has {view.memory:,}. Check the shape and strides given to as_strided."
         )
     return view
-
-
-def _buffer_behind(array: np.ndarray) -> tuple[int, int]:
-    """The first address of the memory that a chain of views began with, and the end of it."""
-    owner: Any = array
-    while (base := getattr(owner, "base", None)) is not None:
-        owner, array = base, base if isinstance(base, np.ndarray) else array
-    if _is_tensor(owner):
-        storage = owner.untyped_storage()
-        return storage.data_ptr(), storage.data_ptr() + storage.nbytes()
-    try:
-        return byte_bounds(array if owner is array else np.frombuffer(owner, np.uint8))
-    except (TypeError, ValueError, BufferError):  # an owner that does not show its memory
-        return byte_bounds(array)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.lib.stride_tricks import as_strided
 
-from helpers.arrays import Array
+from helpers.arrays import Array, buffer_behind
 
 LONGEST = 10_000  # items in a list, letters in a text
 LARGEST = 1_000_000
@@ -88,13 +88,7 @@ def _with_room(value: Any) -> Array:
 
 def _ahead(view: Array) -> Array:
     """What lies side by side from a view's first value on, for as long as that is safe to read."""
-    owner: Any = view
-    end = 0
-    while owner is not None:
-        if isinstance(owner, np.ndarray):
-            end = byte_bounds(owner)[1]
-        owner = getattr(owner, "base", None)
-    room = (end - byte_bounds(view[:1])[0]) // view.itemsize
+    room = (buffer_behind(view)[1] - byte_bounds(view[:1])[0]) // view.itemsize
     return as_strided(view, (min(len(view), room),), (view.itemsize,))
 
 
