@@ -74,7 +74,7 @@ def accuse(subject: Subject, found: Difference) -> Finding:
         lines.append(
             "One call gave two answers. That is no fault if it is meant to learn or count."
         )
-    return Finding("\n".join(lines), found.steps, _test(subject, found))
+    return Finding("\n".join(lines), found.steps, _test(subject, found, way, want))
 
 
 def _brief(value: Any, other: Any) -> str:
@@ -92,7 +92,8 @@ def _brief(value: Any, other: Any) -> str:
     return f"{words}, with {a[place].item():.6g} at {list(map(int, place))}"
 
 
-def _test(subject: Subject, found: Difference) -> str:
+def _test(subject: Subject, found: Difference, way: str, want: Any) -> str:
+    """`way` leads to the part of the result that differs, and `want` is that part when fresh."""
     name = getattr(subject.maker, "__name__", "")
 
     def made(edits: Edits) -> str:
@@ -109,8 +110,7 @@ def _test(subject: Subject, found: Difference) -> str:
     if isinstance(found.want, Exception):
         lines += _raising(last)
     else:
-        way, _, want = parting(found.got, found.want)
-        calls = [f"{name}({last.code})" for name in ("used", "fresh")]
+        calls = [f"used({last.code})", f"fresh({last.code})"]
         if _yields(subject.make(found.edits), last):
             calls = [f"list({call})" for call in calls]
         lines.append(f"fresh = {made(found.edits)}")
