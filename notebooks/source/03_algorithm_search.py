@@ -469,7 +469,7 @@ figures.survey(mine, limit=100_000_000)
 # A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
 # once, and notes each convolution as it is called. A **hook**, which is a function that PyTorch
 # calls on the way into or out of a module, tells it which layer is running. Afterwards the weights
-# and batch-norm statistics are put back as they were. This is its heart.
+# and batch-norm statistics are put back as they were. Here is the part that does the noting.
 
 # %%
 from helpers.algorithm_search import pytorch

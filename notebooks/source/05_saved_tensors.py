@@ -600,7 +600,7 @@ source(kept)
 # %% [markdown]
 # **Your turn.** Return your module or function, and then its inputs: `model, x`, or `model, a, b`
 # for two. To pass keywords, wrap the call in a function.
-# It runs forward twice and never backward. Its weights, gradients and batch-norm
+# The model runs forward twice and never backward. Its weights, gradients and batch-norm
 # statistics are left as they were, which takes room for one copy of them. A tensor that is held in
 # some other way, such as `ctx.x = x` in a custom gradient, is not seen.
 
