@@ -4,6 +4,7 @@ import importlib
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -40,6 +41,7 @@ MOVED = {
     ),
     "decompression.kernels": "decompression.runtime.kernels decompression.model.interpreter",
     "decompression.lut": "decompression.runtime.codec decompression.model.lut",
+    "decompression.model": "decompression.runtime.network",
     "decompression.ops": "decompression.arithmetic.ops",
     "decompression.quantized": "decompression.arithmetic.quantized",
     "decompression.reader": "decompression.tflite_file.reader",
@@ -65,7 +67,7 @@ def forward(path: str) -> Callable[[str], Any]:
     """A `__getattr__` for a module that names or submodules have moved out of."""
 
     def find(name: str) -> Any:
-        if homes(f"{path}.{name}"):
+        if "__path__" in vars(sys.modules[path]) and find_spec(f"{path}.{name}"):  # a submodule
             return importlib.import_module(f"{path}.{name}")
         for home in [] if name.startswith("__") else homes(path):
             if hasattr(home, name):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import whole
+from helpers.arguments import wholes
 from helpers.arrays import Array, numbers, require_room
 from helpers.conv.geometry import Geometry, Padding, Shape, is_same, per_axis
 
@@ -41,7 +41,7 @@ def evenly_padded(found: Geometry, shape: Shape) -> Geometry:
 
 
 def checked_layout(shape: Shape, strides: Shape) -> tuple[Shape, Shape]:
-    shape, strides = _wholes("shape", shape, minimum=1), _wholes("strides", strides, minimum=0)
+    shape, strides = wholes("shape", shape, minimum=1), wholes("strides", strides, minimum=0)
     if len(strides) != len(shape):
         raise ValueError(f"strides must have one entry per axis of {shape}, but got {strides}.")
     return shape, strides
@@ -53,9 +53,3 @@ def check_buffer(array: Array) -> None:
             "array must be a NumPy array in one unbroken block, but got a "
             f"{type(array).__name__} that is not. np.ascontiguousarray makes one."
         )
-
-
-def _wholes(name: str, values: Shape, minimum: int) -> Shape:
-    if not isinstance(values, tuple | list | np.ndarray):
-        raise ValueError(f"{name} must be a tuple with one number per axis, but got {values!r}.")
-    return tuple(whole(f"Each entry of {name}", value, minimum) for value in values)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.arguments import is_whole
 from helpers.kit.compare import difference
 from helpers.kit.printing import Capped, listening
 from helpers.kit.values import text_of
@@ -119,10 +120,8 @@ def whole_numbers(name: str, answer: Any, low: int, high: int, most: int = 100) 
     items = answer.tolist() if isinstance(answer, np.ndarray) else answer
     if not isinstance(items, list | tuple | range) or not items or items[most:]:
         raise NotYet(f"`{name}` should be a list of 1 to {most} whole numbers.")
-    for item in items:
-        is_whole = isinstance(item, int | np.integer) and not isinstance(item, bool)
-        if not (is_whole and low <= item <= high):
-            raise NotYet(f"Each item of `{name}` should be a whole number from {low} to {high:,}.")
+    if not all(is_whole(item) and low <= item <= high for item in items):
+        raise NotYet(f"Each item of `{name}` should be a whole number from {low} to {high:,}.")
     return [int(item) for item in items]
 
 

@@ -6,23 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from helpers.arguments import whole
+from helpers.arguments import whole, wholes
 from helpers.arrays import require_room
 from helpers.saved_tensors.model.tensors import Shape
 
 Axes = int | Sequence[int] | None
 
 
-def _wholes(name: str, values: object, minimum: int) -> Shape:
-    listed = values.tolist() if isinstance(values, np.ndarray) else values
-    if not isinstance(listed, list | tuple | range):
-        raise ValueError(f"{name} must be a list of whole numbers, but got {reprlib.repr(values)}.")
-    return tuple(whole(f"Each entry of {name}", value, minimum) for value in listed)
-
-
 def sizes(shape: Sequence[int]) -> Shape:
     """The shape of a new tensor."""
-    checked = _wholes("shape", shape, 1)
+    checked = wholes("shape", shape, 1)
     require_room("The result", checked, np.float64)
     return checked
 
@@ -45,7 +38,7 @@ def axes(shape: Shape, axis: Axes) -> Shape:
 def permutation(shape: Shape, perm: Sequence[int] | None) -> Shape:
     """The new order of the axes. None means reversed."""
     every = list(range(len(shape)))
-    order = tuple(reversed(every)) if perm is None else _wholes("perm", perm, 0)
+    order = tuple(reversed(every)) if perm is None else wholes("perm", perm, 0)
     if sorted(order) != every:
         raise ValueError(f"perm must hold each of {every} once, but got {reprlib.repr(perm)}.")
     return order
@@ -53,7 +46,7 @@ def permutation(shape: Shape, perm: Sequence[int] | None) -> Shape:
 
 def reshaped(old: Shape, shape: Sequence[int]) -> Shape:
     """The new shape, with a -1 filled in."""
-    new, size = _wholes("shape", shape, -1), math.prod(old)
+    new, size = wholes("shape", shape, -1), math.prod(old)
     if new.count(-1) == 1 and 0 not in new:
         new = tuple(size // -math.prod(new) if n == -1 else n for n in new)
     if math.prod(new) != size or -1 in new:
@@ -63,7 +56,7 @@ def reshaped(old: Shape, shape: Sequence[int]) -> Shape:
 
 def repeats(shape: Shape, reps: Sequence[int]) -> Shape:
     """How often tile repeats each axis."""
-    counts = _wholes("reps", reps, 1)
+    counts = wholes("reps", reps, 1)
     if len(counts) != len(shape):
         raise ValueError(f"reps must have one entry for each axis of {shape}, but got {reps}.")
     require_room("tile's result", [n * count for n, count in zip(shape, counts)], np.float64)

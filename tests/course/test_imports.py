@@ -47,7 +47,8 @@ def test_shared_code_knows_no_lesson(name):
 @each_notebook
 def test_nothing_of_ours_uses_an_old_path_and_pictures_use_no_checker(source):
     folder = PACKAGE / LESSONS[source]
-    gone = [old for old in MOVED if not (PACKAGE / f"{old.replace('.', '/')}.py").exists()]
+    files = {old: PACKAGE / old.replace(".", "/") for old in MOVED}
+    gone = [old for old, p in files.items() if not (p.is_dir() or p.with_suffix(".py").exists())]
     for name in modules_imported([source, *folder.rglob("*.py")]):
         assert not f"{name}.".startswith(tuple(f"helpers.{old}." for old in gone)), name
     drawn = [*folder.glob("explorers.py"), *folder.glob("figures.py"), *folder.glob("figures/*.py")]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
+from helpers.arguments import is_whole
 from helpers.decompression import solutions
 from helpers.decompression.device import ACCURACY, CLASSIFIER, FLASH, RAM, cost
 from helpers.decompression.runtime import codec
@@ -18,8 +17,7 @@ def cases() -> Iterator[Scenario]:
         if not isinstance(widths, Mapping) or not all(name in layers for name in widths):
             raise NotYet(f"Give a dict whose keys are among {', '.join(layers)}.")
         for name, width in widths.items():
-            whole = isinstance(width, int | np.integer) and not isinstance(width, bool)
-            if width is not None and not (whole and 1 <= width <= codec.MAX_BIT_WIDTH):
+            if width is not None and not (is_whole(width) and 1 <= width <= codec.MAX_BIT_WIDTH):
                 raise NotYet(
                     f"A width is a whole number from 1 to 7, but `{name}` has {text_of(width)}. To "
                     "leave a layer as it is, leave it out."

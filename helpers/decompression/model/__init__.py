@@ -10,13 +10,6 @@
 7. tail.py: what lasts for ever, and the pull request's count of it.
 """
 
-import importlib
-from typing import Any
+from helpers.aliases import forward as _forward
 
-
-def __getattr__(name: str) -> Any:
-    """Release 0.1 kept these names at this path."""
-    old = "LAYER_NAMES Model Widths clustered compressed metadata_size stored_size values_of"
-    if name in old.split():
-        return getattr(importlib.import_module("helpers.decompression.runtime.network"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = _forward(__name__)

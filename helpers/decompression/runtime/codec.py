@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import whole
+from helpers.arguments import is_whole, whole
 from helpers.arrays import Array, numbers, require_room
 from helpers.decompression.model.lut import Encoded
 
@@ -102,8 +102,7 @@ def count_channels(shape: tuple[int, ...], channel_axis: int | None) -> int:
     """How many tables a tensor has."""
     if channel_axis is None:
         return 1
-    is_number = isinstance(channel_axis, int | np.integer) and not isinstance(channel_axis, bool)
-    if not (is_number and shape and channel_axis in (0, -1, len(shape) - 1)):
+    if not (is_whole(channel_axis) and shape and channel_axis in (0, -1, len(shape) - 1)):
         raise ValueError(
             f"channel_axis must be None (one table), or the first or last axis of shape {shape}, "
             f"but got {reprlib.repr(channel_axis)}. The format has no middle channel axis."
