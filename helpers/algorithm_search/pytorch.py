@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from helpers.algorithm_search.parameters import ConvParameters, conv_layer
 from helpers.recorded import recording
 from helpers.trial import Trial
@@ -70,13 +72,15 @@ def layer_of(op: Any, args: Any, kwargs: dict[str, Any], y: Any) -> ConvParamete
     given = dict(zip(ARGUMENTS[kind], args)) | kwargs
     x, kernel = given["input"], tuple(given["weight"].shape[2:])
     axes, dtype = len(kernel), f"float{8 * y.element_size()}"  # bfloat16 as float16
+    unread = np.zeros(axes, int)
     if kind == "conv_transpose":  # which is the backward pass of a convolution from y to x
-        x, y = y, x
+        x, y, stride = y, x, np.array(given.get("stride", 1))
+        unread += given.get("output_padding", 0) // stride * stride  # these would add windows
     settings = given.keys() & {"stride", "padding", "dilation", "groups"}
     return conv_layer(
         batch=len(x) if x.ndim == axes + 2 else 1,
         channels=x.shape[-axes - 1],
-        size=tuple(x.shape[-axes:]),
+        size=tuple(np.subtract(x.shape[-axes:], unread)),
         filters=y.shape[-axes - 1],
         kernel=kernel,
         dtype=dtype,

@@ -86,6 +86,13 @@ def test_gemms_scratch_is_what_pytorchs_own_im2col_allocates(torch, axes, settin
     assert max(allocated) == ALGORITHMS["gemm"].scratch_size(layer)
 
 
+@pytest.mark.parametrize("stride, extra", [(1, 1), (1, 2), (2, 1), (2, 2), ([3, 1], [1, 2])])
+def test_output_padding_adds_no_window_to_a_transposed_layer(torch, stride, extra):
+    conv = torch.nn.ConvTranspose2d(2, 3, 3, stride, 1, extra, dilation=3)
+    [layer] = layers_of(conv, torch.zeros(1, 2, 6, 7)).values()
+    assert layer.output == (6, 7)
+
+
 def test_a_shared_module_is_listed_once_for_each_shape(torch):
     class Pyramid(torch.nn.Module):
         def __init__(self):
