@@ -27,7 +27,7 @@ def wholes(name: str, values: Any, minimum: int = 1) -> tuple[int, ...]:
     listed = values.tolist() if isinstance(values, np.ndarray) else values
     if not isinstance(listed, list | tuple | range):
         raise ValueError(
-            f"{name} must be a tuple or list of whole numbers, but got {reprlib.repr(values)}."
+            f"{name} must be a list or tuple of whole numbers, but got {reprlib.repr(values)}."
         )
     return tuple(whole(f"Each entry of {name}", value, minimum) for value in listed)
 

@@ -193,7 +193,7 @@ X, W = np.ones((1, 4, 4, 4)), np.ones((4, 2, 3, 3))
         (lambda: Pointer(X).read(TensorDescriptor((10**10,), (0,))), "limit of 1 GiB"),
         (lambda: TensorDescriptor((2, 2), (1,)), "one entry per axis"),
         (lambda: TensorDescriptor((2.0,), (1,)), "entry of shape must be a whole number"),
-        (lambda: TensorDescriptor(2, 1), "shape must be a tuple"),
+        (lambda: TensorDescriptor(2, 1), "shape must be a list or tuple"),
         (lambda: block_diagonal(W, 3), "do not divide by groups=3"),
         (lambda: block_diagonal(np.ones((10**5, 1, 1, 1)), 10**5), "limit of 1 GiB"),
         (lambda: unroll(X, 5), "kernel is larger than the input"),
