@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import settings
 
+# The tests fill every core already, and idle threads of NumPy and PyTorch would only spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -22,7 +24,7 @@ def torch():
     return pytest.importorskip("torch")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def chromium():
     from tools.browser import find_chromium
 

@@ -58,10 +58,58 @@ def replace_cells(tab, cells):
     tab.page.evaluate(script, cells)
 
 
-@each_notebook
-def test_solved_it_passes_and_shows_what_a_laptop_shows(source, origin):
-    with browser.tab(origin) as tab:
-        tab.open(f"{LAB}{source.stem}.ipynb")
+def recorded_cases_program():
+    """Code that carries pytest and the tests into a kernel, so that the site need not hold them."""
+    archive = io.BytesIO()
+    folders = {"repo/tests": ROOT / "tests", UPSTREAM: ROOT.parent / UPSTREAM}
+    for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging"):
+        folders[name] = Path(importlib.import_module(name).__file__).parent
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
+        files.write(importlib.import_module("py").__file__, "py.py")
+        for name, folder in folders.items():
+            for path in folder.rglob("*"):
+                if path.is_file() and path.suffix != ".pyc":
+                    files.write(path, f"{name}/{path.relative_to(folder).as_posix()}")
+    return f"""
+import base64, glob, io, sys, zipfile
+import helpers, numpy
+archive = base64.b64decode({base64.b64encode(archive.getvalue())!r})
+zipfile.ZipFile(io.BytesIO(archive)).extractall("/tmp/t")
+sys.path.insert(0, "/tmp/t")
+import pytest
+options = "-q --color=no --tb=short --noconftest --capture=sys -p no:faulthandler"
+status = pytest.main([*options.split(), *glob.glob("/tmp/t/repo/tests/*/test_recorded.py")])
+print("status", int(status), "with", numpy.dtype(int))
+"""
+
+
+class TestInOnePage:
+    """The page is loaded once for all of these, and each notebook gets a new kernel."""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def tab(cls):
+        with served() as origin, browser.tab(origin) as tab:
+            tab.open(START)
+            yield tab
+
+    def test_the_recorded_cases_match_inside_the_browsers_kernel(self, tab):
+        printed = tab.page.evaluate(
+            f"""async code => {{
+                const run = {browser.PANEL}.sessionContext.session.kernel.requestExecute({{code}});
+                let text = '';
+                run.onIOPub = ({{content}}) => {{ text += content.text ?? content.evalue ?? ''; }};
+                await run.done;
+                return text;
+            }}""",
+            recorded_cases_program(),
+        )
+        print(printed)
+        assert " passed" in printed and "status 0 with int32" in printed
+
+    @each_notebook
+    def test_solved_it_passes_and_shows_what_a_laptop_shows(self, source, tab):
+        tab.switch_to(f"{source.stem}.ipynb")
         assert not any(cell.get("outputs") for cell in tab.cells())
         if source in SOURCES[:2]:
             work_through(tab, source)
@@ -157,45 +205,6 @@ def test_work_stored_under_release_0_1_still_opens_and_runs(tmp_path):
         assert tab.run_all() == []
         expect(tab.cell("# my own edit")).to_contain_text("Passed.")
         assert tab.blocked == []
-
-
-def test_the_recorded_cases_match_inside_the_browsers_kernel(origin):
-    """Carries pytest and the tests into the kernel, so that the site need not hold them."""
-    archive = io.BytesIO()
-    folders = {"repo/tests": ROOT / "tests", UPSTREAM: ROOT.parent / UPSTREAM}
-    for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging"):
-        folders[name] = Path(importlib.import_module(name).__file__).parent
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
-        files.write(importlib.import_module("py").__file__, "py.py")
-        for name, folder in folders.items():
-            for path in folder.rglob("*"):
-                if path.is_file() and path.suffix != ".pyc":
-                    files.write(path, f"{name}/{path.relative_to(folder).as_posix()}")
-    code = f"""
-import base64, glob, io, sys, zipfile
-import helpers, numpy
-archive = base64.b64decode({base64.b64encode(archive.getvalue())!r})
-zipfile.ZipFile(io.BytesIO(archive)).extractall("/tmp/t")
-sys.path.insert(0, "/tmp/t")
-import pytest
-options = "-q --color=no --tb=short --noconftest --capture=sys -p no:faulthandler"
-status = pytest.main([*options.split(), *glob.glob("/tmp/t/repo/tests/*/test_recorded.py")])
-print("status", int(status), "with", numpy.dtype(int))
-"""
-    with browser.tab(origin) as tab:
-        tab.open(START)
-        printed = tab.page.evaluate(
-            f"""async code => {{
-                const run = {browser.PANEL}.sessionContext.session.kernel.requestExecute({{code}});
-                let text = '';
-                run.onIOPub = ({{content}}) => {{ text += content.text ?? content.evalue ?? ''; }};
-                await run.done;
-                return text;
-            }}""",
-            code,
-        )
-    print(printed)
-    assert " passed" in printed and "status 0 with int32" in printed
 
 
 def test_the_site_holds_only_what_it_pins():

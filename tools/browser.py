@@ -119,6 +119,22 @@ class Tab:
         self.page.goto(self.origin + path)
         self.wait_for_kernel()
 
+    def switch_to(self, path: str, *, kernel: bool = True) -> None:
+        """Close the open notebook unsaved, and open another. Loading the page again is slow."""
+        self.page.evaluate(
+            f"""async options => {{
+                const old = {PANEL};
+                await old.sessionContext.shutdown();
+                old.dispose();
+                const opened = await jupyterapp.commands.execute('docmanager:open', options);
+                await opened.context.ready;
+                await opened.revealed;
+            }}""",
+            {"path": path, "kernelPreference": {"shouldStart": kernel, "canStart": kernel}},
+        )
+        if kernel:
+            self.wait_for_kernel()
+
     def wait_for_kernel(self) -> None:
         kernel = f"{PANEL}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(

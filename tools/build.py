@@ -96,14 +96,18 @@ def write(source: Path, notebook: NotebookNode) -> None:
     built_path(source).write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
+def rebuild(source: Path) -> None:
+    previous = committed_stills(source)
+    # The kit reads a lesson's outline from the built notebook, so the new cells go in first.
+    write(source, with_old_outputs(source))
+    write(source, build(source, previous))
+    print("built", built_path(source).name, flush=True)
+
+
 def main() -> None:
     sources = chosen(sys.argv[1:])
     for source in sources:
-        previous = committed_stills(source)
-        # The kit reads a lesson's outline from the built notebook, so the new cells go in first.
-        write(source, with_old_outputs(source))
-        write(source, build(source, previous))
-        print("built", built_path(source).name)
+        rebuild(source)
     if sources == SOURCES:
         guide.main()
 

@@ -7,7 +7,8 @@ import subprocess
 import sys
 
 from helpers.notebooks import lesson_of
-from tools.sources import chosen, read_source
+from tools.build import rebuild
+from tools.sources import NOTEBOOKS, chosen, read_source
 
 
 def main() -> None:
@@ -17,14 +18,16 @@ def main() -> None:
     lesson = lesson_of(read_source(source)).removeprefix("helpers.")
     files = [f"helpers/{lesson}", f"tests/{lesson}", str(source)]
     tests = [f"tests/{lesson}", "tests/course", "tests/test_released.py", "tests/test_surface.py"]
-    select = ["-k", f"{lesson} or {source.stem}", "-m", "not browser and not torch and not site"]
-    for command in [
-        ["ruff", "check", *files],
-        ["tools.build", source.stem],
-        ["pytest", "-q", "--numprocesses=2", *tests, *select],
-    ]:
-        if status := subprocess.call([sys.executable, "-m", *command], cwd=source.parents[2]):
-            sys.exit(status)
+    names = f"({lesson} or {source.stem}) and not what_its_source_builds"  # it is built just before
+    select = ["-k", names, "-m", "not browser and not torch and not site"]
+    run("ruff", "check", *files)
+    rebuild(source)
+    run("pytest", "-q", "--numprocesses=2", *tests, *select)
+
+
+def run(*command: str) -> None:
+    if status := subprocess.call([sys.executable, "-m", *command], cwd=NOTEBOOKS.parent):
+        sys.exit(status)
 
 
 if __name__ == "__main__":

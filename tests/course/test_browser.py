@@ -76,11 +76,59 @@ def work_through(tab, source):
     assert tab.blocked == []
 
 
-@each_notebook
-def test_a_learner_works_through_it_in_jupyterlab(source, tmp_path):
-    with browser.lab(tmp_path / ACCENTED) as (origin, token), browser.tab(origin) as tab:
-        tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}")
+class TestInJupyterLab:
+    """One server and one page serve all of these, and each notebook gets a new kernel."""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def tab(cls, tmp_path_factory):
+        folder = tmp_path_factory.mktemp("lab") / ACCENTED
+        (folder / "committed").mkdir(parents=True)
+        for source in SOURCES:
+            shutil.copy(built_path(source), folder / "committed")
+        expect.set_options(timeout=30_000)
+        with browser.lab(folder) as (origin, token), browser.tab(origin) as tab:
+            tab.open(f"/lab/tree/{SOURCES[0].stem}.ipynb?token={token}")
+            yield tab
+
+    @each_notebook
+    def test_a_learner_works_through_it(self, source, tab):
+        tab.switch_to(f"{source.stem}.ipynb")
         work_through(tab, source)
+
+    @each_notebook
+    def test_unrun_and_untrusted_it_shows_every_figure_and_question(self, source, tab):
+        pictures = built_path(source).read_text(encoding="utf-8").count('"drawing":')
+        tab.switch_to(f"committed/{source.stem}.ipynb", kernel=False)
+        outputs = tab.page.locator(".jp-Notebook:visible .jp-OutputArea-output")
+        expect(outputs.locator("img:visible")).to_have_count(pictures)
+        expect(outputs.filter(has_text="Predict.")).to_have_count(len(questions(source)))
+        expect(outputs.filter(has_text="Error displaying")).to_have_count(0)
+        assert not tab.page.evaluate(f"[...{browser.PANEL}.model.cells].some(c => c.trusted)")
+
+    def test_keys_stay_in_a_control_and_everything_grows_in_presentation_mode(self, tab):
+        tab.switch_to("01_caching_pitfalls.ipynb")
+        assert tab.run_all() == []
+        cells = [cell["source"] for cell in tab.cells()]
+        menu = tab.cell("explorers.windows").locator("select")
+        for control in (tab.page.get_by_role("radio").first, tab.sliders()[0], menu):
+            control.focus()
+            for key in "ddbxm":
+                tab.page.keyboard.press(key)
+            expect(control).to_be_focused()
+        tab.page.keyboard.press("ArrowDown")
+        expect(menu).to_have_value("same")
+        assert [cell["source"] for cell in tab.cells()] == cells
+        tab.page.keyboard.press("Shift+Enter")  # this one is still Jupyter's
+        expect(menu).to_have_value("valid")
+
+        kinds = ["svg[role=img] text", "td", ".widget-radio-box label", ".widget-label"]
+        shown = [tab.page.locator(f".jp-OutputArea {kind}:visible").first for kind in kinds]
+        before = [each.bounding_box()["height"] for each in shown]
+        tab.command("application:toggle-presentation-mode")
+        after = [each.bounding_box()["height"] for each in shown]
+        tab.command("application:toggle-presentation-mode")
+        assert all(new > old * 1.1 for new, old in zip(after, before))
 
 
 def test_a_learner_works_through_a_lesson_in_notebook_7(tmp_path):
@@ -91,17 +139,3 @@ def test_a_learner_works_through_a_lesson_in_notebook_7(tmp_path):
     with browser.server(command) as (origin, token), browser.tab(origin) as tab:
         tab.open(f"/notebooks/{source.stem}.ipynb?token={token}")
         work_through(tab, source)
-
-
-def test_unrun_and_untrusted_each_notebook_shows_every_figure_and_question(tmp_path):
-    for source in SOURCES:
-        shutil.copy(built_path(source), tmp_path)
-    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
-        for source in SOURCES:
-            pictures = built_path(source).read_text(encoding="utf-8").count('"drawing":')
-            tab.open(f"/lab/tree/{source.stem}.ipynb?token={token}&reset")
-            outputs = tab.page.locator(".jp-Notebook:visible .jp-OutputArea-output")
-            expect(outputs.locator("img:visible")).to_have_count(pictures, timeout=30_000)
-            asked = outputs.filter(has_text="Predict.")
-            expect(asked).to_have_count(len(questions(source)), timeout=30_000)
-            expect(outputs.filter(has_text="Error displaying")).to_have_count(0)

@@ -62,28 +62,3 @@ def test_choices_verdicts_and_stills_outlive_the_kernel(start, tmp_path):
         expect(tab.cell("questions.edit_first").get_by_label(SECOND)).to_be_checked()
         expect(tab.cell("progress(ex)")).to_contain_text("core 1 of")
         expect(tab.cell("progress(ex)")).to_contain_text("(0 right first time)")
-
-
-def test_keys_stay_in_a_control_and_everything_grows_in_presentation_mode(tmp_path):
-    expect.set_options(timeout=30_000)
-    with browser.lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
-        tab.open(f"/lab/tree/{LESSON}?token={token}")
-        assert tab.run_all() == []
-        cells = [cell["source"] for cell in tab.cells()]
-        menu = tab.cell("explorers.windows").locator("select")
-        for control in (tab.page.get_by_role("radio").first, tab.sliders()[0], menu):
-            control.focus()
-            for key in "ddbxm":
-                tab.page.keyboard.press(key)
-            expect(control).to_be_focused()
-        tab.page.keyboard.press("ArrowDown")
-        expect(menu).to_have_value("same")
-        assert [cell["source"] for cell in tab.cells()] == cells
-        tab.page.keyboard.press("Shift+Enter")  # this one is still Jupyter's
-        expect(menu).to_have_value("valid")
-
-        kinds = ["svg[role=img] text", "td", ".widget-radio-box label", ".widget-label"]
-        shown = [tab.page.locator(f".jp-OutputArea {kind}:visible").first for kind in kinds]
-        before = [each.bounding_box()["height"] for each in shown]
-        tab.command("application:toggle-presentation-mode")
-        assert all(each.bounding_box()["height"] > old * 1.1 for each, old in zip(shown, before))

@@ -33,6 +33,8 @@ PARTS = [
     "Review this patch",
     "Take it to work",
 ]
+# A cell that only shows a part of the course. It takes nothing from an answer, and defines nothing.
+ONLY_SHOWS = re.compile(r"questions\.\w+|(explorers|figures)\.\w+\(\)")
 
 
 def run_passes(passes, **options):
@@ -81,6 +83,7 @@ def test_with_every_exercise_skipped_each_other_cell_runs_twice_in_a_row(source)
 @each_notebook
 def test_solved_it_passes_and_later_cells_work_with_every_right_answer(source, tmp_path):
     solved = nbformat.reads(json.dumps(learner_copy(built_path(source), solved=True)), 4).cells
+    solved = [c for c in solved if c.cell_type == "code" and not ONLY_SHOWS.fullmatch(c.source)]
     right = answers(source).RIGHT
 
     def replacing(code):
