@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -56,11 +57,29 @@ MOVED = {
     "saved_tensors.tape": "saved_tensors.model.tape saved_tensors.retired",
     "saved_tensors.tensors": "saved_tensors.model.tensors",
 }
+RETIRED = Path(__file__).with_name("retired")
+
+
+def retired_place(path: str) -> Path:
+    """Where a module's retired twin would be, without its ending."""
+    return RETIRED.joinpath(*path.split(".")[1:])
 
 
 def homes(path: str) -> list[ModuleType]:
-    listed = MOVED.get(path.removeprefix("helpers."), "") if path.startswith("helpers.") else ""
-    return [importlib.import_module(f"helpers.{home}") for home in listed.split()]
+    """The modules that hold an old path's names: those in its row, and then its retired twin."""
+    package, _, inner = path.partition(".")
+    if package != "helpers":
+        return []
+    listed = MOVED.get(inner, "").split()
+    place = retired_place(path)
+    if place.with_suffix(".py").is_file() or (place / "__init__.py").is_file():
+        listed.append(f"retired.{inner}")
+    return [importlib.import_module(f"helpers.{home}") for home in listed]
+
+
+def lesson_package(module: str) -> str:
+    """The lesson that a module belongs to, even if the module is retired."""
+    return module.replace("helpers.retired.", "helpers.").rpartition(".")[0]
 
 
 def forward(path: str) -> Callable[[str], Any]:

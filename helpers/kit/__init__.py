@@ -3,7 +3,7 @@
 from helpers.kit.cases import Call, NotYet, Scenario, Seen
 from helpers.kit.code import browse, diff, source
 from helpers.kit.draw import Figure
-from helpers.kit.exercise import Exercise, Mistake
+from helpers.kit.exercise import Exercise, Mistake, Mistakes
 from helpers.kit.explorer import Choice, Explorer, Slider
 from helpers.kit.markup import Shown, table
 from helpers.kit.question import Question
@@ -18,6 +18,7 @@ __all__ = [
     "Explorer",
     "Figure",
     "Mistake",
+    "Mistakes",
     "NotYet",
     "Question",
     "Scenario",

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from IPython.display import display
 
-from helpers.aliases import forward
+from helpers.aliases import forward, lesson_package, retired_place
 from helpers.kit.cases import Case
 from helpers.kit.code import listing
 from helpers.kit.definitions import definition
@@ -24,12 +24,27 @@ from helpers.outline import outlines
 
 __getattr__ = forward(__name__)
 
+Answer = TypeVar("Answer")
+
 
 class Mistake(NamedTuple):
     """A plausible wrong answer, and what to tell a learner whose answer behaves like it."""
 
     answer: Any
     message: str
+
+
+class Mistakes(list[Mistake]):
+    """An exercise's known mistakes, each written just below its message."""
+
+    def known(self, message: str) -> Callable[[Answer], Answer]:
+        """A decorator for a wrong function or class."""
+
+        def add(answer: Answer) -> Answer:
+            self.append(Mistake(answer, message))
+            return answer
+
+        return add
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -64,7 +79,7 @@ class Exercise:
 
     @property
     def _lesson(self) -> str:
-        return self.solutions.__name__.rpartition(".")[0]
+        return lesson_package(self.solutions.__name__)
 
     def check(self, answer: Any) -> Verdict:
         """Try an answer, and say how it went."""
@@ -138,8 +153,9 @@ class Exercise:
 
 
 def gather(package: str) -> dict[str, Exercise]:
-    """The exercise in each file of a package, which has the file's own name."""
-    files = [found.name for found in pkgutil.iter_modules(sys.modules[package].__path__)]
+    """The exercise in each file of a package, which has the file's own name. Retired ones too."""
+    folders = [*sys.modules[package].__path__, str(retired_place(package))]
+    files = [found.name for found in pkgutil.iter_modules(folders)]
     held = {
         name: getattr(importlib.import_module(f"{package}.{name}"), name, None) for name in files
     }
@@ -150,5 +166,4 @@ def exercises_in(module: ModuleType) -> list[Exercise]:
     """A lesson's exercises, in the order of the notebook."""
     found = [value for value in vars(module).values() if isinstance(value, Exercise)]
     outline = outlines().get(module.__name__.rpartition(".")[0])
-    places = {step.name: i for i, step in enumerate(outline.exercises)} if outline else {}
-    return sorted(found, key=lambda exercise: places.get(exercise.name, len(places)))
+    return [getattr(module, step.name) for step in outline.exercises] if outline else found

@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.aliases import lesson_package
 from helpers.kit.ledger import ledger
 from helpers.kit.live import CARRY_ON, show_live, view_of
 from helpers.kit.markup import card, paragraph, rgba, rich
@@ -82,7 +83,7 @@ class Question:
         for path, module in list(sys.modules.items()):
             for name, value in vars(module).items() if path.endswith(".questions") else ():
                 if value is self:
-                    return path.rpartition(".")[0], name
+                    return lesson_package(path), name
         return "", self.prompt
 
     def _ipython_display_(self) -> None:
