@@ -49,12 +49,13 @@ MOVED = {
     "saved_tensors.after": "saved_tensors.model.after",
     "saved_tensors.backends": "saved_tensors.model.backends",
     "saved_tensors.before": "saved_tensors.model.before",
-    "saved_tensors.engine": "saved_tensors.model.engine saved_tensors.retired",
-    "saved_tensors.ops": "saved_tensors.retired",
+    "saved_tensors.engine": "saved_tensors.model.engine",
+    "saved_tensors.ops": "retired.saved_tensors.engine",
+    "saved_tensors.retired": "retired.saved_tensors.engine",
     "saved_tensors.scopes": (
-        "saved_tensors.model.scopes saved_tensors.model.engine saved_tensors.retired"
+        "saved_tensors.model.scopes saved_tensors.model.engine retired.saved_tensors.engine"
     ),
-    "saved_tensors.tape": "saved_tensors.model.tape saved_tensors.retired",
+    "saved_tensors.tape": "saved_tensors.model.tape retired.saved_tensors.engine",
     "saved_tensors.tensors": "saved_tensors.model.tensors",
 }
 RETIRED = Path(__file__).with_name("retired")

@@ -1,12 +1,12 @@
 """Checks on what the engine is given, kept apart so that the model stays short."""
 
-import reprlib
 from collections.abc import Sized
 
 from numpy.typing import ArrayLike
 
+from helpers.aliases import forward
 from helpers.arrays import Array, numbers, require_room
-from helpers.saved_tensors.model.tensors import TF, Tensor
+from helpers.saved_tensors.model.tensors import Tensor
 
 
 def floats(values: ArrayLike) -> Array:
@@ -16,19 +16,6 @@ def floats(values: ArrayLike) -> Array:
         raise ValueError(f"values must hold at least one number, but got shape {array.shape}.")
     require_room("values", array.shape, "float32")
     return array.astype("float32")
-
-
-def own(tf: TF, name: str, x: object) -> Tensor:
-    """`x`, if it is one of this engine's tensors."""
-    if isinstance(x, Tensor) and x.tf is tf:
-        return x
-    given = "a tensor of another engine" if isinstance(x, Tensor) else reprlib.repr(x)
-    raise ValueError(f"{name} must be a tensor made by this engine, but got {given}.")
-
-
-def to_tensor(tf: TF, name: str, x: Tensor | ArrayLike) -> Tensor:
-    """A tensor as it is, and plain numbers as a new tensor."""
-    return tf.own(name, x) if isinstance(x, Tensor) else tf.tensor(numbers(name, x))
 
 
 def require_function(name: str, value: object, wanted: str = "a function") -> None:
@@ -50,3 +37,6 @@ def gradient_for(x: Tensor, dx: object, what: str) -> Tensor:
         return dx
     given = f"{dx.dtype} of shape {dx.shape}" if isinstance(dx, Tensor) else type(dx).__name__
     raise ValueError(f"{what} must be a float32 tensor of shape {x.shape}, but got {given}.")
+
+
+__getattr__ = forward(__name__)  # names that earlier releases had here

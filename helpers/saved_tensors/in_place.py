@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from helpers.arrays import Array
 from helpers.saved_tensors.model.engine import Engine
-from helpers.saved_tensors.model.tensors import Buffer, Tensor
+from helpers.saved_tensors.model.tensors import Buffer, Tensor, TensorLike
 
 
 class VersionedEngine(Engine):
@@ -28,10 +28,12 @@ class VersionedEngine(Engine):
         return saved
 
     def run_kernel(
-        tf, kernel: Callable[..., Array], *inputs: Tensor, dtype: str = "float32"
+        tf, kernel: Callable[..., Array], *inputs: TensorLike, dtype: str = "float32"
     ) -> Tensor:
         for x in inputs:
-            if x in tf.expected and tf.versions[x.buffer] != tf.expected[x]:
+            if not isinstance(x, Tensor) or x not in tf.expected:
+                continue
+            if tf.versions[x.buffer] != tf.expected[x]:
                 raise RuntimeError(
                     f"A saved tensor was modified in place: it is at version "
                     f"{tf.versions[x.buffer]}, and was saved at version {tf.expected[x]}."

@@ -1,7 +1,7 @@
 """Python's operators on a tensor. JavaScript has none, but a Python reader reaches for them."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 
 def runs(name: str, swapped: bool = False) -> Callable[..., Any]:
@@ -24,7 +24,6 @@ def refuses(what: str) -> Callable[..., Any]:
 class Operators:
     """`-x` is `tf.neg(x)`, and so on. Each makes a new tensor, as the op does."""
 
-    tf: Any
     __array_priority__ = 100  # so that array * tensor comes here, and not to NumPy
 
     __neg__ = runs("neg")
@@ -46,7 +45,11 @@ class Operators:
             "NumPy cannot work on a tensor. Use an op of tf, or take the numbers with x.numpy()."
         )
 
-    def __getattr__(self, name: str) -> Any:
-        is_op = not name.startswith("_") and name != "tf" and callable(getattr(self.tf, name, None))
-        advice = f" Write tf.{name}(x) in place of x.{name}()." if is_op else ""
-        raise AttributeError(f"A tensor has no attribute {name!r}.{advice}")
+    if not TYPE_CHECKING:  # or a type checker would take any attribute to exist
+
+        def __getattr__(self, name: str) -> NoReturn:
+            problem = f"A tensor has no attribute {name!r}."
+            is_public = not name.startswith("_") and name != "tf"
+            if is_public and callable(getattr(self.tf, name, None)):
+                problem += f" Write tf.{name}(x) in place of x.{name}()."
+            raise AttributeError(problem)

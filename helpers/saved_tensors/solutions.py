@@ -1,11 +1,11 @@
 """The reference answers for lesson 5."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from helpers.saved_tensors import DisposedError, Engine, op
-from helpers.saved_tensors.model.tensors import Tensor
+from helpers.saved_tensors.model.tensors import Tensor, TensorLike
 
 
 def tile_gradient(dy: np.ndarray, length: int) -> np.ndarray:
@@ -32,7 +32,7 @@ def save(tf: Engine, x: Tensor) -> Tensor:
 
 class Repaired(Engine):
     @op
-    def tile(tf, x: Tensor, reps: list[int]) -> Tensor:
+    def tile(tf, x: Tensor, reps: Sequence[int]) -> Tensor:
         y = tf.tile_kernel(x, reps)
         saved = tf.save(x)
         return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros_like(saved), dy))
@@ -44,7 +44,7 @@ class Repaired(Engine):
         return tf.with_gradient(y, lambda dy: tf.zeros_like(saved))
 
     @op
-    def greater_equal(tf, a: Tensor, b: Tensor) -> Tensor:
+    def greater_equal(tf, a: TensorLike, b: TensorLike) -> Tensor:
         a, b = tf.match(a, b)
         y = tf.run_kernel(np.greater_equal, a, b, dtype="bool")
         a, b = tf.save(a), tf.save(b)
@@ -59,7 +59,7 @@ def survives(tf: Engine, f: Callable, x: Tensor) -> bool:
     return True
 
 
-def lean_tile(tf: Engine, x: Tensor, reps: list[int]) -> Tensor:
+def lean_tile(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
     y = tf.tile_kernel(x, reps)
     return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros(x.shape), dy))
 

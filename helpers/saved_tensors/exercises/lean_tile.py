@@ -67,7 +67,7 @@ MISTAKES = [
         "That suits a vector. The zeros need all of x's shape.",
     ),
     Mistake(
-        tile_from(lambda tf, x: lambda: tf.zeros(x)),
+        tile_from(lambda tf, x: lambda: tf.zeros(x)),  # type: ignore[arg-type]
         "`tf.zeros` takes a shape, and you gave it the tensor.",
     ),
 ]

@@ -1,6 +1,6 @@
 """Make the pull request's change."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -124,7 +124,7 @@ def starts_from_x(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
 
 class PassesDyOn(solutions.Repaired):
     @op
-    def tile(tf, x: Tensor, reps: list[int]) -> Tensor:  # the engine's error quotes this name
+    def tile(tf, x: Tensor, reps: Sequence[int]) -> Tensor:  # the engine's error quotes it
         return passes_dy_on(tf, x, reps)
 
 
@@ -172,7 +172,10 @@ MISTAKES = [
 class Repair(Exercise):
     def check(self, answer: Any) -> Verdict:
         """Release 0.1's cell had four blanks. With all of them left, nothing was attempted."""
-        return super().check(... if len(blanks(answer)) == 4 else answer)
+        untouched = len(blanks(answer)) == 4
+        if untouched:
+            answer = ...
+        return super().check(answer)
 
 
 repair = Repair(

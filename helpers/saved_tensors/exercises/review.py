@@ -25,7 +25,7 @@ def cases() -> Iterator[Scenario]:
             return "it crashes even with the patch corrected"
         used = []
 
-        def log_sigmoid(tf: Engine, x: Tensor) -> Tensor:
+        def log_sigmoid(tf: NewOps, x: Tensor) -> Tensor:
             y = NewOps.log_sigmoid(tf, x)
             if tf.tape:  # it counts as used only if the backward pass reaches it
                 (gradient,) = tf.tape.nodes[y].gradients

@@ -1,6 +1,6 @@
 """What several exercises need."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from helpers.arrays import Array
 from helpers.saved_tensors import Engine, solutions
@@ -32,14 +32,14 @@ def returns_the_original(tf: Engine, x: Tensor) -> Tensor:
     return x
 
 
-def passes_dy_on(tf: Engine, x: Tensor, reps: list[int]) -> Tensor:
+def passes_dy_on(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
     return tf.with_gradient(tf.tile_kernel(x, reps), lambda dy: dy)
 
 
 def tile_from(start: Callable[[Engine, Tensor], Callable[[], Tensor]]) -> Callable[..., Tensor]:
     """A tile that runs `start` in the forward pass, and its result in the backward pass."""
 
-    def tile(tf: Engine, x: Tensor, reps: list[int]) -> Tensor:
+    def tile(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
         y, zeros = tf.tile_kernel(x, reps), start(tf, x)
         return tf.with_gradient(y, lambda dy: tf.add_slices(zeros(), dy))
 

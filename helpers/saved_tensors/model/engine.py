@@ -1,19 +1,23 @@
 """The engine makes tensors, frees them, and keeps alive those that a gradient will need."""
 
+import reprlib
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from types import MethodType
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arguments import one_of
-from helpers.arrays import Array
-from helpers.saved_tensors import checks, more_ops as more, patching, shape_only
-from helpers.saved_tensors.model import after, before, ops
+from helpers.arrays import Array, numbers
+from helpers.saved_tensors import checks, shape_only
+from helpers.saved_tensors.model import after, before
 from helpers.saved_tensors.model.backends import BACKENDS
 from helpers.saved_tensors.model.scopes import Scope, op, tensors_in
-from helpers.saved_tensors.model.tape import Function, Tape, TapeNode, backpropagate, filter_nodes
-from helpers.saved_tensors.model.tensors import Buffer, Tensor
+from helpers.saved_tensors.model.tape import Function, Tape, TapeNode, filter_nodes
+from helpers.saved_tensors.model.tensors import Buffer, Tensor, TensorLike
+from helpers.saved_tensors.more_ops import MoreOps
 
 # Where each version gets the four ops that the pull request changed.
 VERSIONS = {"1.0.1": before, "before": before, "after": after, "shape_only": shape_only}
@@ -25,8 +29,11 @@ class Memory(NamedTuple):
     bytes: int
 
 
-class Engine:
-    """tfjs as of one version ("1.0.1", "before", "after", "shape_only") on "cpu" or "node"."""
+class Engine(MoreOps):
+    """tfjs as of one version ("1.0.1", "before", "after", "shape_only") on "cpu" or "node".
+
+    It inherits only more ops, such as `add` and `sum`, which are written as `square` is below.
+    """
 
     tape: Tape | None = None  # None, unless a function is being differentiated
 
@@ -94,13 +101,14 @@ class Engine:
     # What an op is made of.
 
     def run_kernel(
-        tf, kernel: Callable[..., Array], *inputs: Tensor, dtype: str = "float32"
+        tf, kernel: Callable[..., Array], *inputs: TensorLike, dtype: str = "float32"
     ) -> Tensor:
         """The result of a NumPy function on the inputs' values, recorded on the tape."""
-        inputs = tuple(tf.to_tensor("x", x) for x in inputs)
-        arrays = [tf.backend.read(x).astype(np.float64) for x in inputs]  # as JavaScript computes
+        tensors = [tf.to_tensor("x", x) for x in inputs]
+        arrays = [tf.backend.read(x).astype(np.float64) for x in tensors]  # as JavaScript computes
         with np.errstate(all="ignore"):
-            return tf.record(tf.wrap(np.array(kernel(*arrays), dtype)), *inputs)
+            result = np.array(kernel(*arrays), dtype)
+        return tf.record(tf.wrap(result), *tensors)
 
     def record(tf, y: Tensor, *inputs: Tensor) -> Tensor:
         """Note that the running op made y from these inputs."""
@@ -110,7 +118,7 @@ class Engine:
         return y
 
     def with_gradient(tf, y: Tensor, *gradients: Function) -> Tensor:
-        """Give the node that made y one gradient function for each of its inputs."""
+        """Give y's entry on the tape one gradient function for each of the op's inputs."""
         for gradient in gradients:
             checks.require_function("Each gradient", gradient, "a function of dy")
         if tf.tape:
@@ -130,7 +138,11 @@ class Engine:
     def grad(tf, f: Function) -> Callable[..., Tensor]:
         """The function from x to the gradient of f at x. The seed dy defaults to ones."""
         checks.require_function("f", f, "a function from a tensor to a tensor")
-        return lambda x, dy=None: tf.tidy("grad", lambda: tf.gradient(f, tf.to_tensor("x", x), dy))
+
+        def at(x: TensorLike, dy: Tensor | None = None) -> Tensor:
+            return tf.tidy("grad", lambda: tf.gradient(f, tf.to_tensor("x", x), dy))
+
+        return at
 
     def gradient(tf, f: Function, x: Tensor, dy: Tensor | None) -> Tensor:
         # A grad inside a grad writes on the outer tape, which gives second derivatives.
@@ -139,7 +151,8 @@ class Engine:
         try:
             result = tf.using(tape, lambda: tf.tidy("forward", lambda: f(x)))
             y = tf.own("The result of f", result)  # all else that nobody saved is now dead
-            nodes = filter_nodes(dict(list(tape.nodes.items())[start:]), x, y)
+            recorded = list(tape.nodes.items())[start:]
+            nodes = filter_nodes(dict(recorded), x, y)
             if not nodes:
                 raise ValueError("No ops lead from x to the result of f. Run them all inside f.")
             return tf.tidy("backward", lambda: tf.backpropagate(nodes, x, y, dy))
@@ -147,6 +160,22 @@ class Engine:
             if tf.tape is None:  # the outermost call
                 for saved in tape.saved:
                     saved.dispose("after the backward pass")
+
+    def backpropagate(
+        tf, nodes: dict[Tensor, TapeNode], x: Tensor, y: Tensor, dy: Tensor | None
+    ) -> Tensor:
+        """The gradient of x. A tensor that several ops used gets the sum of what they send back."""
+        seed = tf.to_tensor("dy", np.ones(y.shape) if dy is None else dy)
+        grads = {y: checks.gradient_for(y, seed, "dy")}
+        for output, entry in reversed(nodes.items()):
+            checks.require_gradients(entry.name, entry.inputs, entry.gradients)
+            name = f"gradient of {entry.name}"
+            for source, gradient in zip(entry.inputs, entry.gradients):
+                if source is x or source in nodes:
+                    dx = tf.tidy(name, partial(gradient, grads[output]))
+                    dx = checks.gradient_for(source, dx, f"The {name}")
+                    grads[source] = tf.add(grads[source], dx) if source in grads else dx
+        return grads[x]
 
     def using(tf, tape: Tape | None, fn: Callable[[], Any]) -> Any:
         """Run fn while recording on this tape, or with None on no tape."""
@@ -156,28 +185,71 @@ class Engine:
         finally:
             tf.tape = previous
 
-    # The ops. Each is a plain function of `tf`, written in another file.
+    # Ops. Each runs a kernel, saves what its gradient needs, and puts that gradient on the tape.
+
+    @op
+    def neg(tf, x: Tensor) -> Tensor:
+        y = tf.run_kernel(np.negative, x)
+        return tf.with_gradient(y, lambda dy: tf.neg(dy))
+
+    @op
+    def square(tf, x: Tensor) -> Tensor:
+        y = tf.run_kernel(np.square, x)
+        saved = tf.save(x)
+        return tf.with_gradient(y, lambda dy: tf.mul(dy, tf.mul(saved, 2)))
+
+    @op
+    def exp(tf, x: Tensor) -> Tensor:
+        y = tf.run_kernel(np.exp, x)
+        saved = tf.save(y)  # the output, which is its own slope
+        return tf.with_gradient(y, lambda dy: tf.mul(dy, saved))
+
+    @op
+    def clone(tf, x: Tensor) -> Tensor:
+        """A new handle on the same buffer."""
+        x = tf.to_tensor("x", x)
+        y = tf.record(Tensor(tf, x.live_buffer(), x.shape, x.dtype), x)
+        return tf.with_gradient(y, tf.clone)
+
+    @op
+    def zeros_like(tf, x: Tensor) -> Tensor:
+        """Whether this needs x alive is up to the backend. In tfjs 1.0 it had no gradient."""
+        x = tf.to_tensor("x", x)
+        return tf.record(tf.wrap(tf.backend.full_like(x, 0)), x)
+
+    # The ops that the pull request changed. Their bodies are in before.py and after.py.
 
     @op
     def tile(tf, x: Tensor, reps: Sequence[int]) -> Tensor:
         return tf.four_ops.tile(tf, tf.to_tensor("x", x), reps)
 
     @op
-    def greater_equal(tf, a: Tensor, b: Tensor) -> Tensor:
+    def greater_equal(tf, a: TensorLike, b: TensorLike) -> Tensor:
         return tf.four_ops.greater_equal(tf, a, b)
 
     def arg_reduce(tf, x: Tensor, axis: int, kernel: Callable[..., Array]) -> Tensor:
         return tf.four_ops.arg_reduce(tf, x, axis, kernel)
 
-    clone, neg, square, exp = ops.clone, ops.neg, ops.square, ops.exp
-    zeros_like, ones_like = ops.zeros_like, ops.ones_like
+    # Upkeep: checking arguments, and trying a learner's code.
 
-    # The rest is more of the same, or upkeep, and lives beside the model.
-    add, sub, mul, div, mat_mul = more.add, more.sub, more.mul, more.div, more.mat_mul
-    sin, cos, tanh, log, floor = more.sin, more.cos, more.tanh, more.log, more.floor
-    relu, step, sigmoid, log_sigmoid = more.relu, more.step, more.sigmoid, more.log_sigmoid
-    sum, mean, arg_max, arg_min, less = more.sum, more.mean, more.arg_max, more.arg_min, more.less
-    zeros, reshape, cast, transpose = more.zeros, more.reshape, more.cast, more.transpose
-    match, sum_to, axis_last = more.match, more.sum_to, more.axis_last
-    tile_kernel, add_slices, backpropagate = more.tile_kernel, more.add_slices, backpropagate
-    own, to_tensor, patch = checks.own, checks.to_tensor, patching.patch
+    def own(tf, name: str, x: object) -> Tensor:
+        """`x`, if it is one of this engine's tensors."""
+        if isinstance(x, Tensor) and x.tf is tf:
+            return x
+        given = "a tensor of another engine" if isinstance(x, Tensor) else reprlib.repr(x)
+        raise ValueError(f"{name} must be a tensor made by this engine, but got {given}.")
+
+    def to_tensor(tf, name: str, x: TensorLike) -> Tensor:
+        """A tensor as it is, and plain numbers as a new tensor."""
+        return tf.own(name, x) if isinstance(x, Tensor) else tf.tensor(numbers(name, x))
+
+    def patch(tf, **functions: Callable[..., Any]) -> Self:
+        """This engine, with methods replaced by functions that take it as their first argument."""
+        for name, function in functions.items():
+            method = getattr(type(tf), name, None)
+            if not callable(method):
+                raise ValueError(f"patch takes methods such as tile or save, but got {name!r}.")
+            checks.require_function(name, function)
+            is_op = hasattr(method, "__wrapped__")
+            setattr(tf, name, MethodType(op(function, name) if is_op else function, tf))
+        return tf

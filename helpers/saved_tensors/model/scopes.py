@@ -2,9 +2,14 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from helpers.saved_tensors.model.tensors import TF, Tensor
+from helpers.saved_tensors.model.tensors import Tensor
+
+if TYPE_CHECKING:
+    from helpers.saved_tensors.model.engine import Engine
+
+Op = TypeVar("Op", bound=Callable[..., Tensor])
 
 
 class Scope(NamedTuple):
@@ -21,11 +26,11 @@ def tensors_in(result: object) -> set[Tensor]:
     return {result} if isinstance(result, Tensor) else set()
 
 
-def op(method: Callable[..., Tensor], name: str = "") -> Callable[..., Tensor]:
+def op(method: Op, name: str = "") -> Op:
     """Give an op a scope of its own, so that only its result and what it saves outlive it."""
 
     @functools.wraps(method)
-    def scoped(tf: TF, *args: Any, **kwargs: Any) -> Tensor:
+    def scoped(tf: "Engine", *args: Any, **kwargs: Any) -> Tensor:
         return tf.tidy(name or method.__name__, lambda: method(tf, *args, **kwargs))
 
-    return scoped
+    return cast(Op, scoped)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from helpers.aliases import forward
 from helpers.arrays import Array
 from helpers.saved_tensors.operators import Operators
 
-TF = Any  # an Engine. It is built from these files, so they cannot import it.
+if TYPE_CHECKING:
+    from helpers.saved_tensors.model.engine import Engine
+
 Shape = tuple[int, ...]
 DTYPES = ("bool", "int32", "float32")  # each can stand in for those before it
 
@@ -36,8 +40,10 @@ class Buffer:
 class Tensor(Operators):
     """A handle: a shape, a dtype and a pointer to a buffer. Shape and dtype outlive disposal."""
 
-    def __init__(self, tf: TF, buffer: Buffer, shape: Shape, dtype: str) -> None:
-        self.tf, self.buffer, self.shape, self.dtype = tf, buffer, shape, dtype
+    def __init__(self, tf: Engine, buffer: Buffer, shape: Shape, dtype: str) -> None:
+        self.tf = tf
+        self.buffer = buffer
+        self.shape, self.dtype = shape, dtype
         self.origin = "tensor"  # the op that made it
         self.kept = False
         self.disposed = ""  # where, once it has happened
@@ -83,3 +89,8 @@ class Tensor(Operators):
             return f"Tensor(shape {self.shape}, disposed {self.disposed})"
         values = np.array2string(self.values(), precision=4, separator=", ", prefix="Tensor(")
         return f"Tensor({values})"
+
+
+TensorLike: TypeAlias = Tensor | ArrayLike  # an op makes a tensor of plain numbers
+
+__getattr__ = forward(__name__)  # names that earlier releases had here

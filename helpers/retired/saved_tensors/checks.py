@@ -1,0 +1,6 @@
+"""Functions of release 0.2 that are now methods of `Engine`."""
+
+from helpers.saved_tensors.model.engine import Engine
+
+own = Engine.own
+to_tensor = Engine.to_tensor

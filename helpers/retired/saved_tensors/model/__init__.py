@@ -1,0 +1,1 @@
+"""Names that have left lesson 5's model."""

@@ -1,0 +1,5 @@
+"""Functions of release 0.2 that are now methods of `Engine`."""
+
+from helpers.saved_tensors.model.engine import Engine
+
+patch = Engine.patch
