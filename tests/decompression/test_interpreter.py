@@ -9,9 +9,12 @@ from hypothesis import given, strategies as st
 
 from helpers.decompression import decode, load_model
 from helpers.decompression.arithmetic.quantized import multiply_by_quantized_multiplier
-from helpers.decompression.model.arena import Buffer, DecompressionMemory, greedy_plan
+from helpers.decompression.model import lut
+from helpers.decompression.model.arena import Buffer, DecompressionMemory, first_gap, greedy_plan
+from helpers.decompression.model.context import MicroContext
+from helpers.decompression.model.interpreter import Interpreter
 from helpers.decompression.model.tail import Tail
-from helpers.decompression.runtime.kernels import BEFORE
+from helpers.decompression.runtime.kernels import AFTER, BEFORE
 from helpers.decompression.runtime.network import Model
 from helpers.decompression.tflite_file.graph import Graph, Node, Quantization, Tensor
 from helpers.digits import load_digits
@@ -69,6 +72,15 @@ def test_what_does_not_fit_the_lent_memory_goes_to_the_arena():
 
 def test_inference_runs_inside_the_planned_arena():
     assert not np.array_equal(MODEL.run(IMAGES, place=lambda new, placed: 0), MODEL.run(IMAGES))
+
+
+@pytest.mark.parametrize("lent", [[], [8192]])
+def test_the_model_alone_runs_one_inference_in_one_row_of_bytes(lent):
+    interpreter = Interpreter(MODEL.graph, AFTER, MicroContext(lut.decode, lent))
+    head = max(b.offset + b.size for b in interpreter.allocate_tensors(first_gap))
+    x = IMAGES[0].reshape(1, 8, 8, 1)
+    (y,) = interpreter.run(np.zeros(head, np.uint8), [x], MODEL.graph.nodes)
+    np.testing.assert_array_equal(y, MODEL.run(x), strict=True)
 
 
 def test_every_eval_decodes_afresh_and_planning_never_does():

@@ -1,6 +1,6 @@
 """The reference arithmetic of each operator. Nothing here knows about compression.
 
-An activation arrives with one extra axis in front, so that many inferences run at once.
+An activation may arrive with one extra axis in front, so that many inferences run at once.
 """
 
 import numpy as np

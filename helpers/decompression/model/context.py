@@ -16,11 +16,12 @@ Decode = Callable[..., Array]  # such as lut.decode
 
 class MicroContext:
     def __init__(self, decode: Decode, decompression_memory: Sequence[int]) -> None:
-        self.decode, self.lent = decode, DecompressionMemory(decompression_memory)
+        self.decode = decode
+        self.lent = DecompressionMemory(decompression_memory)
         self.step = 0
         self.scratch: list[Buffer] = []  # a handle is an index into this list
         self.offsets: dict[Tensor, int] = {}
-        self.arena: Array = np.zeros((0, 0), np.uint8)  # later, a row of bytes for each inference
+        self.arena: Array = np.zeros(0, np.uint8)  # the head's bytes, once they are planned
 
     def begin(self, step: int) -> None:
         """Move on to the next operator."""
@@ -48,15 +49,20 @@ class MicroContext:
             return self.activation(tensor)
         if tensor.lut is None or scratch is None:
             return tensor.read()  # straight from flash, packed or not
-        (table, width), shape, axis = tensor.lut, tensor.shape, tensor.channel_axis
-        values = self.decode(tensor.data, table, shape=shape, bit_width=width, channel_axis=axis)
+        values = self.decode(
+            tensor.data,
+            tensor.lut.values,
+            shape=tensor.shape,
+            bit_width=tensor.lut.bit_width,
+            channel_axis=tensor.channel_axis,
+        )
         room = self.scratch_for(tensor, scratch)
         room[:] = values  # afresh on every inference: other operators use these bytes in between
-        return room[0]
+        return room
 
     def scratch_for(self, tensor: Tensor, handle: int) -> Array:
         if handle == NO_SCRATCH:  # so it fitted in the lent memory, outside the arena
-            return np.empty((1, *tensor.shape), tensor.type)
+            return np.empty(tensor.shape, tensor.type)
         return self.view(tensor, self.scratch[handle].offset)
 
     def activation(self, tensor: Tensor) -> Array:
@@ -64,6 +70,6 @@ class MicroContext:
         return self.view(tensor, self.offsets.get(tensor, 0))
 
     def view(self, tensor: Tensor, offset: int) -> Array:
-        """The arena's bytes from `offset` on, as a stack of this tensor."""
-        window = self.arena[:, offset : offset + tensor.nbytes]
-        return window.view(tensor.type).reshape(len(window), *tensor.shape)
+        """The arena's bytes from `offset` on, seen as this tensor."""
+        window = self.arena[offset : offset + tensor.nbytes]
+        return window.view(tensor.type).reshape(tensor.shape)

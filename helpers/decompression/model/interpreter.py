@@ -45,7 +45,7 @@ class Interpreter:
         """Copy the inputs into the arena, run these operators in turn, and copy the outputs out."""
         self.context.arena = arena
         for tensor, x in zip(self.graph.inputs, inputs):
-            self.context.activation(tensor)[:] = x
+            self.context.activation(tensor)[...] = x
         for step, node in enumerate(self.graph.nodes, 1):
             if node in nodes:
                 self.context.begin(step)
@@ -53,7 +53,7 @@ class Interpreter:
         return [self.context.activation(tensor).copy() for tensor in self.graph.outputs]
 
     def store(self, result: Array, output: Tensor) -> None:
-        self.context.activation(output)[:] = result.reshape(-1, *output.shape)
+        self.context.activation(output)[...] = result.reshape(output.shape)
 
 
 def lifetimes(graph: Graph) -> dict[Tensor, tuple[int, int]]:

@@ -1,4 +1,8 @@
-"""The model's context, with a plain error for each way in which a kernel can misuse it."""
+"""The model's context, with a plain error for each way in which a kernel can misuse it.
+
+It also runs many inferences side by side. Its arena has one row of bytes for each, so whatever
+lives there is a stack of tensors.
+"""
 
 import reprlib
 from typing import Any
@@ -41,7 +45,12 @@ class MicroContext(context.MicroContext):
         if not len(self.arena):
             raise ValueError("Inputs can be read only in eval. In prepare, only ask for scratch.")
         handle = scratch if handle is None else handle
-        return super().get_tensor_data(node, _number(node, index, i), handle)
+        index = _number(node, index, i)
+        found = super().get_tensor_data(node, index, handle)
+        tensor = node.input(index)
+        if tensor and tensor.lut and handle is not None:
+            return found[0]  # every row of the arena got the same weights
+        return found
 
     def scratch_for(self, tensor: Tensor, handle: int) -> Array:
         if not (isinstance(handle, int | np.integer) and self._leads_to(handle, tensor.nbytes)):
@@ -50,7 +59,12 @@ class MicroContext(context.MicroContext):
                 f"{reprlib.repr(handle)} does not lead to so many. Pass the handle that prepare "
                 "got for this input."
             )
-        return super().scratch_for(tensor, handle)
+        room = super().scratch_for(tensor, handle)
+        return room[np.newaxis] if handle == context.NO_SCRATCH else room
+
+    def view(self, tensor: Tensor, offset: int) -> Array:
+        window = self.arena[:, offset : offset + tensor.nbytes]
+        return window.view(tensor.type).reshape(len(window), *tensor.shape)
 
     def _leads_to(self, handle: int, size: int) -> bool:
         if handle == context.NO_SCRATCH:

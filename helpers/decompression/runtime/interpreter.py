@@ -100,7 +100,7 @@ class MicroInterpreter(Interpreter):
         if not isinstance(result, np.ndarray) or result.size not in (output.size, room.size):
             got = f"shape {result.shape}" if isinstance(result, np.ndarray) else repr(result)
             raise ValueError(f"eval must return the values of {output}, but gave {got}.")
-        super().store(result, output)
+        room[:] = result.reshape(-1, *output.shape)
 
     @contextmanager
     def _naming_the_step(self) -> Iterator[None]:
