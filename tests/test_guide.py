@@ -1,90 +1,110 @@
-"""The teaching guide agrees with the notebooks, and its plans add up."""
+"""The teaching guide agrees with the notebooks, and its plans add up.
+
+For one notebook's notes: python -m pytest tests/test_guide.py -k teaching-3
+"""
 
 import re
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.notebooks import originals, read, text_of
 from tools import guide
-from tools.guide import Fixed, Plan, Talk, Work
+from tools.sources import SOURCES, prose
 
-TEXT = guide.GUIDE.read_text(encoding="utf-8")
-PROSE = guide.BLOCK.sub("", TEXT)
-
-
-def test_the_guide_is_up_to_date():
-    assert guide.filled(TEXT) == TEXT, "Run: python -m tools.guide"
+each_page = pytest.mark.parametrize("page", guide.pages([]), ids=lambda page: page.stem)
+each_notebook = pytest.mark.parametrize("source", SOURCES, ids=lambda s: guide.notes_page(s).stem)
 
 
-@pytest.mark.parametrize("name", guide.PLANS)
-def test_a_printed_timetable_fills_its_slot(name):
-    block = next(found[0] for found in guide.BLOCK.finditer(TEXT) if found[2] == name)
-    clock = 0
-    for hours, past, minutes in re.findall(r"^\| (\d+):(\d\d) \| (\d+) \|", block, re.M):
-        assert 60 * int(hours) + int(past) == clock
-        clock += int(minutes)
-    assert clock == guide.PLANS[name].slot
+def notes_on(source):
+    return guide.notes_page(source).read_text(encoding="utf-8")
 
 
-def test_each_printed_meeting_fills_its_slot():
-    meetings = re.findall(r"^\| \d+ \| (.*) \| (\d+) \|$", guide.series(), re.M)
-    assert len(meetings) == len(guide.SERIES)
-    for steps, slot in meetings:
-        assert sum(map(int, re.findall(r"\((\d+)\)", steps))) == int(slot)
+@each_page
+def test_a_page_is_up_to_date(page):
+    text = page.read_text(encoding="utf-8")
+    assert guide.filled(text) == text, "Run: python -m tools.guide"
 
 
-@pytest.mark.parametrize("lesson", guide.LESSONS)
-def test_a_lesson_takes_what_its_notebook_tells_the_learner(lesson):
-    notebook = read(next(path for path in originals() if path.name.startswith(lesson)))
-    text = " ".join(" ".join(map(text_of, notebook["cells"])).split())
-    assert f"about {guide.timed(Work(lesson)).minutes} minutes" in text
+@each_notebook
+def test_the_notes_have_every_part(source):
+    notes = notes_on(source)
+    assert f"<!-- computed: outline {source.name[:2]} -->" in notes
+    for part in ["Outline", "Common mistakes", "To discuss", "When late"]:
+        assert f"\n## {part}\n" in notes
 
 
-@pytest.mark.parametrize("lesson", guide.LESSONS)
-def test_a_run_sheet_shows_each_cut_and_saves_its_minutes(lesson):
-    cuts = guide.CUTS[lesson]
-    for made in range(len(cuts) + 1):
-        work = Work(lesson, skip=cuts[:made])
-        steps = guide.by_section(work)
-        words = " ".join(step.what for step in steps).lower()
-        assert sum(step.minutes for step in steps) == guide.timed(work).minutes
-        assert words.count("**skip**") == made
-        assert words.count("if late") == len(cuts) - made
+@each_notebook
+def test_every_question_has_a_model_answer(source):
+    part = notes_on(source).partition("\n## To discuss\n")[2].partition("\n## ")[0]
+    _, *answers = re.split(r"^\*\*\d+\. .*?\*\*$", part, flags=re.M | re.S)
+    assert answers, "Write each question as **1. Why?**, with its answer below."
+    assert all(answer.strip() for answer in answers)
 
 
-def test_no_plan_has_spent_all_of_a_lessons_cuts():
-    for plan in guide.PLANS.values():
-        for step in plan.steps:
-            if isinstance(step, Work) and step.skip:
-                assert set(guide.CUTS[step.notebook]) - set(step.skip)
+@each_notebook
+def test_the_notes_name_parts_by_titles_that_the_notebook_has(source):
+    text = "\n".join(cell.source for cell in prose(guide.notebook(source.name[:2])))
+    heading = r"^###? (?:(?:Part|Exercise) \d+\. )?(.*?)(?: \(\d+ minutes?\))?$"
+    titles = set(re.findall(heading, text, re.M))
+    notes = re.sub(r"`[^`]*`", "`", guide.BLOCK.sub("", notes_on(source)))
+    in_italics = re.findall(r"(?<![*\[])\*(\w[^*]*)\*(?!\*)", notes)
+    named = {" ".join(title.split()) for title in in_italics}
+    assert not named - {re.sub(r"`[^`]*`", "`", title) for title in titles}
+    assert not re.findall(r"(?:Exercise|Part)s? \d+", notes), "Numbers change. Use the title."
 
 
-def test_talk_takes_up_the_slack():
-    plan = Plan(30, [Talk(), Fixed("Work", 19), Talk()])
-    assert [step.minutes for step in guide.schedule(plan)] == [5, 19, 6]
+@pytest.fixture
+def long_lesson(monkeypatch):
+    """Every notebook becomes one with a core of 204 minutes."""
+    cells = [
+        new_markdown_cell("## Part 1. Long\n" + "word " * 130 * 200),
+        new_markdown_cell("## Part 2. Short\n### Exercise 1. Try"),
+        new_code_cell("ex.one.check(1)"),
+        new_markdown_cell("## Optional: more"),
+        new_code_cell("1"),
+    ]
+    monkeypatch.setattr(guide, "notebook", lambda number: new_notebook(cells=cells))
 
 
-def test_a_plan_with_no_time_to_talk_is_refused():
-    with pytest.raises(ValueError, match="leaves 9 to talk"):
-        guide.schedule(Plan(30, [Talk(), Fixed("Work", 21), Talk()]))
+def test_an_outline_keeps_a_running_total_of_the_core(long_lesson):
+    outline = guide.computed("outline 01")
+    assert "| Part 2. Short | Exercise 1. Try (4) | 4 | 204 |" in outline
+    assert outline.endswith("more (1).")
 
 
-def test_the_prose_types_no_minutes_and_no_numbered_heading():
-    assert not re.findall(r"\d+[ -]minute|(?:Exercise|Part)s? \d+", PROSE)
+def test_a_plan_is_as_long_as_its_cores_make_it(long_lesson):
+    assert guide.computed("timetable\n5 | Hello\ncore 01 + 10 | Work").splitlines()[2:] == [
+        "| 0:00 | 5 | Hello |",
+        "| 0:05 | 214 | Work |",
+        "| **3:39** | **219** | **End** |",
+    ]
+    assert guide.computed("weeks\n1 + core 01 | Work | Read").splitlines()[1:] == [
+        "|--:|--:|---|---|",
+        "| 1 | 205 | Work | Read |",
+    ]
 
 
-def test_every_title_in_italics_is_in_a_notebook():
-    sections = [s for path in originals() for s in guide.sections(path.name[:2]).values()]
-    titles = {guide.title_of(h) for s in sections for h in [s.heading, *s.exercises]}
-    named = {" ".join(t.split()) for t in re.findall(r"(?<![*\[])\*(\w[^*]*)\*(?!\*)", PROSE)}
-    assert named and not named - titles
+def test_one_notebooks_page_is_filled_alone(long_lesson, tmp_path, monkeypatch):
+    monkeypatch.setattr(guide, "DOCS", tmp_path)
+    blank = "Above\n<!-- computed: outline 03 -->\n<!-- end -->\nBelow\n"
+    for name in ["teaching.md", "teaching-2.md", "teaching-3.md"]:
+        (tmp_path / name).write_text(blank, encoding="utf-8")
+    guide.main("03")
+    changed = [page.name for page in tmp_path.iterdir() if page.read_text("utf-8") != blank]
+    assert changed == ["teaching-3.md"]
+    with pytest.raises(SystemExit, match="no docs/teaching-4.md"):
+        guide.main("04")
 
 
-def test_a_title_that_has_gone_is_named():
-    with pytest.raises(ValueError, match="'Three fixes', which notebook 01 lacks"):
-        guide.timed(Work("01", skip=("Three fixes",)))
-
-
-def test_a_block_left_open_costs_no_prose():
-    with pytest.raises(ValueError, match="'01' lacks its"):
-        guide.filled("<!-- computed: 01 -->\nProse\n<!-- computed: 02 -->\n<!-- end -->")
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("<!-- computed: overview -->\nProse", "'overview' lacks its"),
+        ("<!-- computed: a -->\nProse\n<!-- computed: b -->\n<!-- end -->", "'a' lacks its"),
+        ("<!-- computed: outlines -->\n<!-- end -->", "'outlines' is unknown"),
+        ("<!-- computed: timetable\nten | Talk\n-->\n<!-- end -->", "'ten . Talk' does not"),
+    ],
+)
+def test_a_faulty_block_is_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        guide.filled(text)
