@@ -25,7 +25,10 @@ MOVED = {
     "group_conv.ops": "group_conv.model.base group_conv.model.before group_conv.model.after",
     "algorithm_search.autotune": "algorithm_search.model.autotune",
     "algorithm_search.scratch": "algorithm_search.model.scratch",
-    "algorithm_search.libraries": "algorithm_search.model.miopen algorithm_search.model.cuda",
+    "algorithm_search.errors": "algorithm_search.model.errors",
+    "algorithm_search.libraries": (
+        "algorithm_search.model.library algorithm_search.model.miopen algorithm_search.model.cuda"
+    ),
     "algorithm_search.ops": (
         "algorithm_search.model.ops algorithm_search.model.rocm algorithm_search.model.cuda"
     ),

@@ -2,7 +2,6 @@
 
 from helpers.algorithm_search.algorithms import ALGORITHMS, convolve
 from helpers.algorithm_search.clocks import CostModel, wall_clock
-from helpers.algorithm_search.errors import NotApplicable
 from helpers.algorithm_search.examples import NETWORK, example, outcome
 from helpers.algorithm_search.model.autotune import (
     AlgorithmConfig,
@@ -11,6 +10,7 @@ from helpers.algorithm_search.model.autotune import (
     Entry,
 )
 from helpers.algorithm_search.model.cuda import Cuda
+from helpers.algorithm_search.model.errors import NotApplicable
 from helpers.algorithm_search.model.miopen import MIOpen, ProfileResult
 from helpers.algorithm_search.model.rocm import Rocm, RocmBefore
 from helpers.algorithm_search.parameters import conv_layer

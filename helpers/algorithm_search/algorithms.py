@@ -12,10 +12,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from helpers.algorithm_search.errors import NotApplicable
+from helpers.algorithm_search.model.errors import NotApplicable
 from helpers.algorithm_search.model.gemm import gemm
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.model.scratch import Scratch, carve
-from helpers.algorithm_search.parameters import ConvParameters, describe
+from helpers.algorithm_search.parameters import describe
 from helpers.arguments import one_of
 from helpers.arrays import Array, require_room
 from helpers.conv.forward import filter_rows, pad, windows

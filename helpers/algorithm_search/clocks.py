@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.algorithm_search.algorithms import Algorithm
-from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.arguments import whole
 
 Clock = Callable[[Algorithm, ConvParameters, Callable[[], object]], float]

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search.errors import ConvError
+from helpers.algorithm_search.model.errors import ConvError
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.model.ops import ConvOps
-from helpers.algorithm_search.parameters import ConvParameters, conv_layer
+from helpers.algorithm_search.parameters import conv_layer
 from helpers.conv import conv
 
 

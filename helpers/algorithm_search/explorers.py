@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from helpers.algorithm_search import ALGORITHMS, AutoTuneMap, CostModel, MIOpen, RocmBefore, example
-from helpers.algorithm_search.errors import ScratchRefused
 from helpers.algorithm_search.figures import MB
 from helpers.algorithm_search.forecasts import forecast, key_without
-from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.model import autotune, miopen
+from helpers.algorithm_search.model.errors import ScratchRefused
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 from helpers.conv.forward import windows
 from helpers.kit import Choice, Explorer, Figure, Slider, draw

@@ -18,10 +18,11 @@ from helpers.algorithm_search import (
 from helpers.algorithm_search.algorithms import Winograd
 from helpers.algorithm_search.examples import BUDGET_MS, CROPS
 from helpers.algorithm_search.forecasts import time_for, time_spent
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.layer import ConvParameters
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.model.ops import ConvOps
 from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT
-from helpers.algorithm_search.parameters import ConvParameters, check_layers
+from helpers.algorithm_search.parameters import check_layers
 from helpers.arguments import whole
 from helpers.conv.geometry import Shape
 from helpers.kit import Figure, Shown, draw, table

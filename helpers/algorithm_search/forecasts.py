@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from helpers.algorithm_search.algorithms import ALGORITHMS
 from helpers.algorithm_search.clocks import CostModel
 from helpers.algorithm_search.examples import example
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.layer import ConvParameters
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.model.ops import ConvOps
 from helpers.algorithm_search.model.rocm import Rocm
-from helpers.algorithm_search.parameters import ConvParameters
 from helpers.conv.geometry import Shape
 
 

@@ -1,65 +1,19 @@
-"""Everything about a convolution except its values: TensorFlow's key for the autotune cache."""
+"""Make a layer from settings or from arrays, and check them."""
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.arguments import one_of, whole
 from helpers.arrays import Array, numbers, require_room
-from helpers.conv.geometry import Geometry, Padding, Pads, PerAxis, Shape, geometry, per_axis
+from helpers.conv.geometry import Padding, PerAxis, Shape, geometry, per_axis
 from helpers.conv.operands import check_channels
 
 FLOATS = ("float16", "float32", "float64")
-
-
-class ConvParameters(NamedTuple):
-    """A layer, with one entry per spatial axis in size, kernel, stride, dilation and padding."""
-
-    batch: int
-    channels: int
-    size: Shape
-    filters: int
-    kernel: Shape
-    stride: Shape
-    dilation: Shape
-    padding: Pads
-    groups: int
-    dtype: str
-
-    @property
-    def geometry(self) -> Geometry:
-        return Geometry(self.size, self.kernel, self.stride, self.dilation, self.padding)
-
-    @property
-    def output(self) -> Shape:
-        return self.geometry.output
-
-    @property
-    def itemsize(self) -> int:
-        return np.dtype(self.dtype).itemsize
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The keyword arguments of a convolution of this kind."""
-        return {name: getattr(self, name) for name in ("stride", "padding", "dilation", "groups")}
-
-    @property
-    def shapes(self) -> tuple[Shape, Shape, Shape]:
-        """The shapes of x, w and y."""
-        x = (self.batch, self.channels, *self.size)
-        w = (self.filters, self.channels // self.groups, *self.kernel)
-        return x, w, (self.batch, self.filters, *self.output)
-
-    def sample(self, seed: int = 0) -> tuple[Array, Array]:
-        """A random input and random weights for this layer."""
-        rng = np.random.default_rng(whole("seed", seed, 0))
-        x, w, _ = self.shapes
-        require_room("The input", x, np.float64)
-        require_room("The weights", w, np.float64)
-        return rng.uniform(-1, 1, x).astype(self.dtype), rng.uniform(-1, 1, w).astype(self.dtype)
 
 
 def _float_name(dtype: Any) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search.parameters import ConvParameters, conv_layer
+from helpers.algorithm_search.model.layer import ConvParameters
+from helpers.algorithm_search.parameters import conv_layer
 from helpers.recorded import recording
 from helpers.trial import Trial
 

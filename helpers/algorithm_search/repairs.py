@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.model.rocm import RocmBefore
 
 

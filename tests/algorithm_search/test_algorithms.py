@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from helpers.algorithm_search import ALGORITHMS, NotApplicable, conv_layer, convolve
-from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
+from helpers.algorithm_search.model.errors import MemoryFault, ScratchRefused
 from helpers.algorithm_search.model.scratch import ScratchAllocator
 from helpers.conv import conv
 

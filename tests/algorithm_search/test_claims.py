@@ -24,7 +24,7 @@ from helpers.algorithm_search import (
 from helpers.algorithm_search.examples import BUDGET_MS, CROPS
 from helpers.algorithm_search.exercises.breaks import LAYERS
 from helpers.algorithm_search.forecasts import forecast, key_without, time_spent
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.repairs import SearchAgain, WorstCase
 from helpers.kit.draw.shapes import text_width
 

@@ -18,9 +18,9 @@ from helpers.algorithm_search import (
     example,
     wall_clock,
 )
-from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
-from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.model.autotune import AlgorithmConfig
+from helpers.algorithm_search.model.errors import MemoryFault, ScratchRefused
+from helpers.algorithm_search.model.library import Call
 from helpers.conv import conv, conv_backward
 from tests.algorithm_search.test_algorithms import TOLERANCE, layers
 
@@ -195,12 +195,14 @@ def test_a_bad_option_is_named(make, name, value):
         make(**{name: value})
 
 
-def test_an_empty_config_means_search_and_a_full_one_does_not():
-    tf = Rocm()
-    assert tf.prepare(Call(WORKED), AlgorithmConfig("gemm", None, 8))[0] == "gemm"
-    assert tf.searches == 0
-    algorithm, scratch = tf.prepare(Call(WORKED), AlgorithmConfig())
-    assert (algorithm, len(scratch), tf.searches) == ("fft", 7_798_784, 1)
+def test_a_config_that_names_no_algorithm_makes_every_real_run_search():
+    class Forgetful(Rocm):
+        def remember(self, best):
+            return AlgorithmConfig()
+
+    tf = Forgetful()
+    seen = [(tf.plan(WORKED), tf.searches) for _ in range(3)]
+    assert seen == [(("fft", 7_798_784), searches) for searches in (2, 3, 4)]
 
 
 def test_a_real_run_is_refused_a_buffer_that_would_exhaust_a_laptop():

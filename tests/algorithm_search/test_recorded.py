@@ -19,8 +19,8 @@ from helpers.algorithm_search import (
     conv_layer,
     convolve,
 )
-from helpers.algorithm_search.errors import NoAlgorithm
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.errors import NoAlgorithm
+from helpers.algorithm_search.model.library import Call
 from helpers.recorded import recording
 
 RECORDING = Path(__file__).parents[1] / "conv" / "conv_cases.json"

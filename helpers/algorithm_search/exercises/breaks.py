@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers.algorithm_search import ProfileResult, RocmBefore, example, solutions
 from helpers.algorithm_search.exercises.shared import written
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.library import Call
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
 # Each can be set up in the explorer, but for the last two: a tiny buffer, and a slow winner.

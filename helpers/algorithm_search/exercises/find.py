@@ -8,7 +8,7 @@ from typing import Any
 
 from helpers.algorithm_search import ALGORITHMS, ProfileResult, conv_layer, solutions
 from helpers.algorithm_search.algorithms import Algorithm
-from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
 SMALL = conv_layer(channels=1, size=(4, 4), filters=1, kernel=3)  # GEMM needs 144 bytes

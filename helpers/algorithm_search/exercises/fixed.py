@@ -15,7 +15,7 @@ from helpers.algorithm_search import (
     solutions,
 )
 from helpers.algorithm_search.exercises.shared import written
-from helpers.algorithm_search.libraries import Call
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 from helpers.algorithm_search.solutions import Fixed
 from helpers.kit import Exercise, Mistake, NotYet, Scenario

@@ -7,7 +7,7 @@ from typing import Any
 
 from helpers.algorithm_search import conv_layer, solutions
 from helpers.algorithm_search.exercises.shared import written
-from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.solutions import im2col_size as right
 from helpers.kit import Exercise, Mistake, Scenario
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.algorithm_search import NETWORK, conv_layer, solutions
-from helpers.algorithm_search.parameters import ConvParameters
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.solutions import im2col_size as right
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from functools import partial
 
 from helpers.algorithm_search.algorithms import ALGORITHMS
-from helpers.algorithm_search.errors import NoAlgorithm, ScratchRefused
-from helpers.algorithm_search.libraries import Call, Library
 from helpers.algorithm_search.model.autotune import AlgorithmConfig
+from helpers.algorithm_search.model.errors import NoAlgorithm, ScratchRefused
+from helpers.algorithm_search.model.library import Call, Library
 from helpers.algorithm_search.model.miopen import ProfileResult
 from helpers.algorithm_search.model.ops import ConvOps, Event
-from helpers.algorithm_search.model.scratch import Scratch
+from helpers.arrays import Array
 
 
 class CuDNN(Library):
@@ -23,7 +23,22 @@ class Cuda(ConvOps):
 
     library = CuDNN()
 
-    def choose(self, call: Call) -> AlgorithmConfig:
+    def compute(self, call: Call) -> Array | None:
+        """One convolution. `call` holds the layer and its arrays."""
+        config = self.look_up(call)
+        if config is None:  # a miss
+            config = self.time_each(call)
+            self.store(call, config)
+        size = self.library.get_workspace_size(call, config.algorithm)  # asked on every call
+        try:
+            return self.run(call, config.algorithm, size)
+        except ScratchRefused:
+            if config.algorithm_no_scratch is None:
+                raise
+            return self.run(call, config.algorithm_no_scratch, 0)
+
+    def time_each(self, call: Call) -> AlgorithmConfig:
+        """The search: the fastest algorithm, and the fastest that needs no scratch."""
         self.log.append(Event("search"))
         results = []
         for algorithm in self.library.candidates(call):
@@ -37,13 +52,3 @@ class Cuda(ConvOps):
         results.sort(key=lambda result: result.elapsed_ms)
         no_scratch = (result.algorithm for result in results if result.scratch_size == 0)
         return AlgorithmConfig(results[0].algorithm, next(no_scratch, None))
-
-    def prepare(self, call: Call, config: AlgorithmConfig) -> tuple[str, Scratch]:
-        assert config.algorithm
-        try:
-            size = self.library.get_workspace_size(call, config.algorithm)
-            return config.algorithm, self.allocate(size)
-        except ScratchRefused:
-            if config.algorithm_no_scratch is None:
-                raise
-            return config.algorithm_no_scratch, self.allocate(0)

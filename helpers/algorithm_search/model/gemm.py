@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.model.scratch import Scratch, carve
-from helpers.algorithm_search.parameters import ConvParameters
 from helpers.arrays import Array
 from helpers.conv.forward import filter_rows, pad, windows
 

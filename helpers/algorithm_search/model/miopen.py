@@ -8,10 +8,10 @@ import numpy as np
 
 from helpers.algorithm_search.algorithms import ALGORITHMS, Algorithm
 from helpers.algorithm_search.clocks import Clock
-from helpers.algorithm_search.errors import NoAlgorithm
-from helpers.algorithm_search.libraries import Call, Library
+from helpers.algorithm_search.model.errors import NoAlgorithm
+from helpers.algorithm_search.model.layer import ConvParameters
+from helpers.algorithm_search.model.library import Call, Library
 from helpers.algorithm_search.model.scratch import Scratch
-from helpers.algorithm_search.parameters import ConvParameters
 from helpers.arrays import Array
 
 

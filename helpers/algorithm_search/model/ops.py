@@ -1,21 +1,18 @@
-"""TensorFlow's convolution ops: look in the cache, search on a miss, allocate scratch, run."""
+"""The steps that TensorFlow's convolution takes on any GPU. Each is logged, for the figures."""
 
-import reprlib
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
-
 from helpers.algorithm_search.algorithms import Algorithm
 from helpers.algorithm_search.clocks import Clock, CostModel
-from helpers.algorithm_search.errors import ScratchRefused
-from helpers.algorithm_search.libraries import DIRECTIONS, Call
+from helpers.algorithm_search.frontend import Frontend
 from helpers.algorithm_search.model.autotune import AutoTuneMap
+from helpers.algorithm_search.model.errors import ScratchRefused
+from helpers.algorithm_search.model.layer import ConvParameters
+from helpers.algorithm_search.model.library import DIRECTIONS, Call
 from helpers.algorithm_search.model.scratch import DEFAULT_LIMIT, Scratch, ScratchAllocator
-from helpers.algorithm_search.parameters import ConvParameters, describe
-from helpers.arguments import one_of, whole
-from helpers.arrays import Array, numbers
+from helpers.arguments import whole
+from helpers.arrays import Array
 
 
 class Event(NamedTuple):
@@ -25,7 +22,7 @@ class Event(NamedTuple):
     ms: float = 0.0
 
 
-class ConvOps(ABC):
+class ConvOps(Frontend):  # whose `conv(x, w)` checks its arguments, and calls `compute`
     """What the two platforms share. `limit` and `free` are in bytes, and may be reassigned."""
 
     library: Any
@@ -44,74 +41,28 @@ class ConvOps(ABC):
         self.caches = {(way, axes): cache() for axes in ("2D", "3D") for way in DIRECTIONS}
         self.log: list[Event] = []
 
-    def launch(self, call: Call) -> Array:
-        """One whole call: get a config, turn it into an algorithm and a buffer, and run."""
-        algorithm, scratch = self.begin(call)
-        return self.library.execute(call, algorithm, scratch)
-
-    def begin(self, call: Call) -> tuple[str, Scratch]:
-        config = self.autotune(call)
-        algorithm, scratch = self.prepare(call, config)  # which has only the config to go on
-        self.log.append(Event("run", algorithm, scratch.nbytes))
-        return algorithm, scratch
-
-    def autotune(self, call: Call) -> Any:
-        """The config for this call: from the cache, or else from a search."""
-        cache = self.caches[call.direction, "3D" if len(call.layer.size) == 3 else "2D"]
-        config = cache.find(self.key(call.layer))
-        self.log.append(Event("miss") if config is None else Event("hit", config.algorithm))
-        if config is None:
-            config = self.choose(call)
-            cache.insert(self.key(call.layer), config)
-            self.log.append(Event("store", config.algorithm))
-        return config
-
     def key(self, layer: ConvParameters) -> Hashable:
         """What the cache is looked up by: every shape and setting, and no values."""
         return layer
 
-    @abstractmethod
-    def choose(self, call: Call) -> Any:
-        """Search, and say what to remember."""
+    def cache_for(self, call: Call) -> AutoTuneMap:
+        return self.caches[call.direction, "3D" if len(call.layer.size) == 3 else "2D"]
 
-    @abstractmethod
-    def prepare(self, call: Call, config: Any) -> tuple[str, Scratch]:
-        """The algorithm to run, and its scratch buffer."""
+    def look_up(self, call: Call) -> Any:
+        """The config that was stored for this layer, or None."""
+        config = self.cache_for(call).find(self.key(call.layer))
+        self.log.append(Event("miss") if config is None else Event("hit", config.algorithm))
+        return config
 
-    # The rest is the ways in, and the log that the figures are drawn from.
-
-    def conv(self, x: ArrayLike, w: ArrayLike, **settings: Any) -> Array:
-        """The convolution of x with w. The settings are those of helpers.conv.conv."""
-        layer, x, w = describe(x, w, **settings)
-        return self.launch(Call(layer, "forward", (x, w)))
-
-    def conv_backward(
-        self, dy: ArrayLike, x: ArrayLike, w: ArrayLike, **settings: Any
-    ) -> tuple[Array, Array]:
-        """The gradients of x and of w: two more convolutions, each with its own search."""
-        layer, x, w = describe(x, w, **settings)
-        dy = numbers("dy", dy)
-        if dy.shape != layer.shapes[2]:
-            raise ValueError(f"dy must have the output's shape {layer.shapes[2]}, not {dy.shape}.")
-        operands = (dy.astype(layer.dtype, copy=False), x, w)
-        dx, dw = (self.launch(Call(layer, way, operands)) for way in DIRECTIONS[1:])
-        return dx, dw
-
-    def plan(self, layer: ConvParameters, direction: str = "forward") -> tuple[str, int]:
-        """A call without its arithmetic: the algorithm, and the bytes of scratch that it gets."""
-        if not isinstance(layer, ConvParameters):
-            raise ValueError(f"layer must come from conv_layer(), but got {reprlib.repr(layer)}.")
-        algorithm, scratch = self.begin(Call(layer, one_of("direction", direction, DIRECTIONS)))
-        return algorithm, scratch.nbytes
-
-    @property
-    def searches(self) -> int:
-        return sum(event.step == "search" for event in self.log)
+    def store(self, call: Call, config: Any) -> None:
+        self.cache_for(call).insert(self.key(call.layer), config)
+        self.log.append(Event("store", config.algorithm))
 
     def allocate(self, size: int, allocator: ScratchAllocator | None = None) -> Scratch:
         """A buffer from this allocator, or else from a new one."""
+        allocator = allocator or ScratchAllocator(self.limit, self.free)
         try:
-            scratch = (allocator or ScratchAllocator(self.limit, self.free)).allocate(size)
+            scratch = allocator.allocate(size)
         except ScratchRefused:
             self.log.append(Event("refused", size=size))
             raise
@@ -122,3 +73,13 @@ class ConvOps(ABC):
         ms = self.clock(algorithm, layer, run)
         self.log.append(Event("time", algorithm.name, algorithm.scratch_size(layer), ms))
         return ms
+
+    def run(self, call: Call, algorithm: str, size: int) -> Array | None:
+        """The real run, in a buffer of `size` bytes. A call with no arrays is only logged."""
+        scratch = self.allocate(size)
+        self.log.append(Event("run", algorithm, scratch.nbytes))
+        return self.library.execute(call, algorithm, scratch) if call.operands else None
+
+    @property
+    def searches(self) -> int:
+        return sum(event.step == "search" for event in self.log)

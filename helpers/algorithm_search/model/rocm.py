@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from helpers.algorithm_search.algorithms import ALGORITHMS
-from helpers.algorithm_search.errors import ScratchRefused
-from helpers.algorithm_search.libraries import Call
 from helpers.algorithm_search.model.autotune import AlgorithmConfig, AlgorithmConfigBefore
+from helpers.algorithm_search.model.errors import ScratchRefused
+from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.model.miopen import MIOpen, ProfileResult
 from helpers.algorithm_search.model.ops import ConvOps, Event
-from helpers.algorithm_search.model.scratch import Scratch, ScratchAllocator
+from helpers.algorithm_search.model.scratch import ScratchAllocator
+from helpers.arrays import Array
 
 
 class RocmOps(ConvOps):
@@ -20,28 +21,37 @@ class RocmOps(ConvOps):
         super().__init__(**options)
         self.library = library or MIOpen()
 
-    def choose(self, call: Call) -> Any:
-        return self.remember(self.search(call))
+    def compute(self, call: Call) -> Array | None:
+        """One convolution. `call` holds the layer and its arrays."""
+        config = self.look_up(call)
+        if config is None:  # a miss
+            best = self.search(call)
+            config = self.remember(best)
+            self.store(call, config)
+        size = self.scratch_size(call, config)
+        return self.run(call, config.algorithm, size)  # the real run, with `size` bytes of scratch
 
     def search(self, call: Call) -> ProfileResult:
-        """One timed run with an empty config, and what that run used."""
-        algorithm, scratch = self.prepare(call, AlgorithmConfig())
-        run = partial(self.library.execute, call, algorithm, scratch)
-        ms = self.time(ALGORITHMS[algorithm], call.layer, run)
-        return ProfileResult(algorithm, ms, scratch.nbytes)
-
-    def prepare(self, call: Call, config: Any) -> tuple[str, Scratch]:
-        """The algorithm to run, and its buffer. An empty config means "search"."""
-        if config.algorithm is not None:
-            return config.algorithm, self.allocate(self.scratch_size(call, config))
+        """The winner of Find, with its time and its scratch size."""
         self.log.append(Event("search"))
         allocator = ScratchAllocator(self.limit, self.free)
+        worst_case = self.library.get_workspace_size(call)
         try:
-            scratch = self.allocate(self.library.get_workspace_size(call), allocator)
+            scratch = self.allocate(worst_case, allocator)
         except ScratchRefused:
             scratch = allocator.allocate(0)  # Find gets the worst case or nothing
         best = self.library.find(call, scratch, self.time)
-        return best.algorithm, self.allocate(best.scratch_size, allocator)  # both are held
+
+        # TensorFlow asks for a search by running the layer, so the winner now runs once more.
+        scratch = self.allocate(best.scratch_size, allocator)  # the first buffer is still held
+        retry = partial(self.library.execute, call, best.algorithm, scratch)
+        ms = self.time(ALGORITHMS[best.algorithm], call.layer, retry)
+        return ProfileResult(best.algorithm, ms, scratch.nbytes)
+
+    def run(self, call: Call, algorithm: str | None, size: int) -> Array | None:
+        if algorithm is None:  # to TensorFlow, a config that names no algorithm means "search"
+            algorithm, _, size = self.search(call)
+        return super().run(call, algorithm, size)
 
     @abstractmethod
     def remember(self, best: ProfileResult) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import DTypeLike
 
-from helpers.algorithm_search.errors import MemoryFault, ScratchRefused
+from helpers.algorithm_search.model.errors import MemoryFault, ScratchRefused
 from helpers.arguments import whole
 from helpers.arrays import Array, require_room
 from helpers.conv.geometry import Shape

@@ -3,15 +3,12 @@
 from typing import NamedTuple
 
 from helpers.algorithm_search.algorithms import ALGORITHMS, Algorithm
-from helpers.algorithm_search.errors import MemoryFault, NotApplicable
+from helpers.algorithm_search.model.errors import MemoryFault, NotApplicable
+from helpers.algorithm_search.model.layer import ConvParameters
 from helpers.algorithm_search.model.scratch import Scratch
-from helpers.algorithm_search.parameters import ConvParameters
-from helpers.aliases import forward
 from helpers.arguments import one_of
 from helpers.arrays import Array
 from helpers.conv import conv_backward
-
-__getattr__ = forward(__name__)
 
 DIRECTIONS = ("forward", "backward_data", "backward_filter")
 
