@@ -165,7 +165,13 @@ RIGHT = {
     "view": [view_by_dot, view_by_addresses],
     "cost": [cost_per_group, cost_by_shape],
     "strides": [AsksNumPy, BorrowsStrides],
-    "last_shape": [ReturnsEarly, ConvOpAfter, slip("Checked", "self.search()", "super().search()")],
+    "last_shape": [
+        ReturnsEarly,
+        ConvOpAfter,
+        OneKey,
+        solutions.PadsAgain,
+        slip("Checked", "self.search()", "super().search()"),
+    ],
     "search": [ResetsBoth, OnlyGrows],
     "pads": [
         ForgetsTheWeights,
@@ -210,6 +216,11 @@ def shortcut(x, w, groups):
     return conv(x, w, groups=x.shape[1] // w.shape[1])
 
 
+def slices_the_images(x, w, groups):
+    c, m = x.shape[1] // groups, len(w) // groups
+    return np.hstack([conv(x[g * c : (g + 1) * c], w[g * m : (g + 1) * m]) for g in range(groups)])
+
+
 def stacked_by_turns(x, w, groups):
     y = np.stack(list(map(conv, np.hsplit(x, groups), np.split(w, groups))), axis=2)
     return y.reshape(len(x), len(w), *y.shape[3:])
@@ -238,6 +249,8 @@ class SearchesOnce(ConvOpAfter):
             self.input_dims, self.weight_dims = x.shape, w.shape
 
 
+ZIPPED = "zip(picks, strides)"
+STORE = "        self.input_dims, self.weight_dims = x.shape, w.shape\n"
 SEARCH = "            self.search()"
 WRONG = {
     "sliced": [
@@ -247,6 +260,14 @@ WRONG = {
         (lambda x, w, groups: conv(x, block_diagonal(w, groups)), "never meet another group"),
         (lambda x, w, groups: iter(with_slices(x, w, groups)), "Return one array"),
         (shortcut, "did the grouping"),
+        (slip("sliced", "x, groups, axis=1", "x, groups"), "cut along axis 0"),
+        (slices_the_images, "cut along axis 0"),
+        (lambda x, w, groups: conv(x, w), "with 6 channels, and filters of shape (12, 2, 1, 1)"),
+        (lambda x, w, groups: conv(x[:, :groups], w), "One group has 2 channels"),
+        (slip("sliced", "concatenate", "stack"), "an axis of their own"),
+        (slip("sliced", "concatenate", "stack", "], axis=1", "]"), "they stand apart"),
+        (slip("sliced", "np.concatenate", "", "], axis=1", "]"), "they stand apart"),
+        (slip("sliced", "filters) for", "filters).astype(x.dtype) for"), "type from `x`"),
         (stacked_by_turns, "the groups take turns"),
     ],
     "batched": [
@@ -272,6 +293,16 @@ WRONG = {
         (slip("view", "pick.step * stride", "abs(pick.step) * stride"), "Keep the sign"),
         (slip("view", "pick.start *", "min(pick) *"), "starts at its highest"),
         (slip("view", "len(pick)", "(pick.stop - pick.start - 1) // pick.step + 1"), "backwards"),
+        (slip("view", ZIPPED, "[(p, strides[picks.index(p)]) for p in picks]"), "equal picks"),
+        (slip("view", ZIPPED, "[(picks[strides.index(s)], s) for s in strides]"), "equal strides"),
+        (slip("view", ZIPPED, "dict(zip(picks, strides)).items()"), "range(0, 2), range(0, 2)"),
+        (slip("view", "offset +=", "offset ="), "Each axis replaces the offset"),
+        (slip("view", "offset += pick.start", "offset = pick.start"), "A range replaces"),
+        (slip("view", "offset += pick *", "offset = pick *"), "A number replaces"),
+        (
+            slip("view", "offset +=", "start = offset +", "return offset", "return start"),
+            "Each axis replaces the offset",
+        ),
         (squeezed_view, "Only a number drops it"),
         (slip("view", "offset += pick * stride", "pass"), "moves the offset too"),
         (slip("view", "len(pick)", "np.ceil((pick.stop - pick.start) / pick.step)"), "whole"),
@@ -283,24 +314,32 @@ WRONG = {
         (slip("Repaired", "c // self.group", "2"), "group=5"),
         (slip("Repaired", "c // self.group", "c // 2"), "not always 2"),
         (slip("Repaired", "c // self.group", "self.group"), "how many groups"),
+        (slip("Repaired", "(c * h * w, h * w,", "(c, h,"), "the next axis alone"),
+        (slip("Repaired", "w), strides)", "w), strides[::-1])"), "reverse order"),
         (slip("Repaired", "//", "/"), "must be a whole number"),
     ],
     "last_shape": [
         (slip("Checked", "w.shape", "w.shape[:2]"), "new kernel size"),
-        (slip("Checked", "w.shape", "w.size"), "rebuilt: nothing"),
-        (slip("Checked", "x.shape", "x.shape[:3]"), "rebuilt: nothing"),
+        (slip("Checked", "w.shape", "w.size"), "out of date: weights"),
+        (slip("Checked", "x.shape", "x.shape[:3]"), "out of date: input"),
         (slip("Checked", SEARCH, SEARCH[4:]), "runs at every call"),
         (slip("Checked", " or ", " and "), "One is enough"),
-        (slip("Checked", "= x.shape, w.shape", "= None, w.shape"), "`self.input_dims` stored"),
+        (
+            slip("Checked", "= x.shape, w.shape", "= None, w.shape"),
+            "shape of `x` is treated as new",
+        ),
         (
             slip("Checked", "self.search()", "if input_changed and weight_changed: self.search()"),
             "only if both",
         ),
         (slip("Checked", "self.search()", "if input_changed: self.search()"), "`w` alone"),
         (slip("Checked", "self.search()", "if weight_changed: self.search()"), "`x` alone"),
-        (slip("Checked", "self.search()", "self.describe_output(); self.search()"), "than once"),
-        (OneKey, "That is safe"),
-        (slip("Checked", "!=", "is not"), "compared by value"),
+        (
+            slip("Checked", "        input_changed =", STORE + "        input_changed ="),
+            "builds no",
+        ),
+        (slip("Checked", "self.describe_weights(w)", "pass"), "the weights before the output"),
+        (slip("Checked", "!=", "is not"), "at every call"),
         (
             slip("Checked", "self.describe_output()", "self.search(); self.describe_output()"),
             "all four",
@@ -322,12 +361,13 @@ WRONG = {
         (slip("SearchesAgain", "self.workspace", "workspace"), "Keep the buffer"),
     ],
     "pads": [
-        (slip("PadsAgain", "super()", "    super()"), "outside your `if`"),
+        (slip("PadsAgain", "super()", "    super()"), "run at every call"),
         (slip("PadsAgain", "super()", "self.input_dims = x.shape; super()"), "Leave the storing"),
         (
             slip("PadsAgain", "x.shape != self.input_dims", "self.pad == 'same'"),
             "rebuilt: convolution",
         ),
+        (slip("PadsAgain", "super().set_up(x, w)", "pass"), "never gets all four"),
         (SearchesOnce, "no search after a change"),
     ],
     "review": [
@@ -347,6 +387,7 @@ WRONG = {
         (slip("gradients", "dy.sum(", "dy[:1].sum("), "`db` comes from the first image"),
         (slip("gradients", "(0, 2, 3)", "(0, 2, 3), keepdims=True"), "keeps the axes"),
         (slip("gradients", "d_product @ columns.mT", "columns @ d_product.mT"), "is transposed"),
+        (slip("gradients", ".sum(axis=0)", ""), "add the shares up"),
         (slip("gradients", "dx = fold", "dx = "), "gradient of the windows"),
     ],
     "to_pytorch": [

@@ -15,7 +15,7 @@ from helpers.group_conv.exercises.shared import (
     is_right,
 )
 from helpers.group_conv.inspection import sample
-from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Call, Exercise, Mistake, Mistakes, NotYet, Scenario
 
 
 def lines_run(answer: Any, *arguments: Any) -> int:
@@ -56,6 +56,14 @@ def cases() -> list[Call | Scenario]:
     return [*conv_cases(), Scenario("", one_product)]
 
 
+mistakes = Mistakes()
+WRONG_COUNT = (
+    "A reshape asks for the wrong number of values, unless there is only one group. A row or "
+    "a column holds one group's C/G * R * S values, while the output has all M channels."
+)
+
+
+@mistakes.known("The product is right. Now reshape it to (N, M, OH, OW).")
 def product(x: Array, w: Array, groups: int) -> Array:
     """The right product, of shape (N, G, M/G, OH * OW)."""
     return conv(x, w, groups=groups).reshape(len(x), groups, len(w) // groups, -1)
@@ -65,44 +73,43 @@ def shaped(y: Array, x: Array, w: Array) -> Array:
     return y.reshape(len(x), len(w), x.shape[2] - w.shape[2] + 1, -1)
 
 
+@mistakes.known(
+    "The groups are read as if they came before the images. `reshape` moves no values, and in "
+    "memory the image comes first: (N, G, ...)."
+)
 def groups_first(x: Array, w: Array, groups: int) -> Array:
     columns = unroll(x, w.shape[2:]).reshape(groups, len(x), w[0].size, -1)
     return shaped(w.reshape(groups, 1, -1, w[0].size) @ columns, x, w)
 
 
+@mistakes.known(
+    "You cut the unrolled windows into (OH * OW, C/G * R * S). They lie the other way round "
+    "in memory, and `reshape` does not transpose."
+)
 def reshape_for_transpose(x: Array, w: Array, groups: int) -> Array:
     columns = unroll(x, w.shape[2:]).reshape(len(x), groups, -1, w[0].size).mT
     return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
 
 
+@mistakes.known(WRONG_COUNT)
 def all_channels(x: Array, w: Array, groups: int) -> Array:
     windows = unroll(x, w.shape[2:])
     columns = windows.reshape(len(x), groups, groups * w[0].size, windows[0, 0, 0, 0].size)
     return shaped(w.reshape(groups, -1, w[0].size) @ columns, x, w)
 
 
-MISTAKES = [
-    Mistake(
-        all_channels,
-        "A reshape asks for the wrong number of values, unless there is only one group. A row or "
-        "a column holds one group's C/G * R * S values, while the output has all M channels.",
-    ),
+@mistakes.known(WRONG_COUNT)
+def one_groups_output(x: Array, w: Array, groups: int) -> Array:
+    n, m, oh, ow = conv(x, w, groups=groups).shape
+    return product(x, w, groups).reshape(n, m // groups, oh, ow)
+
+
+mistakes += [
     Mistake(
         lambda x, w, groups: product(x, w, groups).reshape(
             unroll(x, w.shape[2:])[:, :, 0, 0].shape
         ),
         "The output has one channel for each filter. That is M, or `len(w)`, which need not be C.",
-    ),
-    Mistake(product, "The product is right. Now reshape it to (N, M, OH, OW)."),
-    Mistake(
-        groups_first,
-        "The groups are read as if they came before the images. `reshape` moves no values, and in "
-        "memory the image comes first: (N, G, ...).",
-    ),
-    Mistake(
-        reshape_for_transpose,
-        "You cut the unrolled windows into (OH * OW, C/G * R * S). They lie the other way round "
-        "in memory, and `reshape` does not transpose.",
     ),
     Mistake(
         lambda x, w, groups: conv(x, w[dealt(len(w), groups)], groups=groups),
@@ -117,7 +124,7 @@ batched = Exercise(
     title="One batched product",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "You need no transpose. In both arrays the values are already in the right order, so "
         "three calls of `reshape` and one `@` will do.",

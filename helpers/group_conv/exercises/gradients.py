@@ -9,7 +9,7 @@ from helpers.arrays import Array
 from helpers.conv import conv, conv_backward
 from helpers.group_conv import solutions
 from helpers.group_conv.exercises.shared import fractions, grouped_problems
-from helpers.kit import Call, Exercise, Mistake
+from helpers.kit import Call, Exercise, Mistake, Mistakes
 
 
 def cases() -> Iterator[Call]:
@@ -32,7 +32,19 @@ def unfolded(dx: Array, dy: Array, x: Array, w: Array, groups: int) -> Array:
     return d_columns.reshape(*x.shape[:2], *w.shape[2:], *dy.shape[2:])
 
 
-MISTAKES = [
+mistakes = Mistakes()
+
+
+def one_for_each_image(dw: Array, dy: Array, *_: Any) -> Array:
+    return np.stack([dw] * len(dy)).reshape(dw.shape)
+
+
+mistakes += [
+    Mistake(
+        gradients_but(1, one_for_each_image),
+        "What is reshaped into `dw` is too large, by the number of images. Every image gives a "
+        "share of its own, so add the shares up first.",
+    ),
     Mistake(
         lambda dy, x, w, groups: [solutions.gradients(dy, x, w, groups)[i] for i in (1, 0, 2)],
         "The values are right, but the order is (dx, dw, db).",
@@ -61,7 +73,8 @@ MISTAKES = [
         gradients_but(
             0, lambda _, dy, x, w, g: solutions.gradients(dy, x, np.flip(w, (2, 3)), g)[0]
         ),
-        "`dx` uses flipped kernels. `fold` already sends each share back to where it came from.",
+        "`dx` is what flipped kernels would give. `fold` already sends each share back to "
+        "where it came from.",
     ),
     Mistake(
         gradients_but(2, lambda db, *_: db.reshape(1, -1, 1, 1)),
@@ -85,7 +98,7 @@ gradients = Exercise(
     title="The gradients",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Reshape `w` into `rows`, `windows` into `columns`, and `dy` to the shape of their "
         "product, (N, G, M/G, OH * OW). None of them needs a transpose first.",

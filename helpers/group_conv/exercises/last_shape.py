@@ -1,6 +1,7 @@
-"""Skip set-up when the shapes repeat, as the pull request did."""
+"""Skip set-up when the shapes repeat. After a change, any rule that leaves nothing stale passes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,26 +9,80 @@ import numpy as np
 from helpers.arrays import Array
 from helpers.group_conv import ConvOpAfter, ConvOpNative, solutions
 from helpers.group_conv.exercises.shared import Shapes, last_set_up, listed, results
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.group_conv.inspection import DESCRIPTORS, sample
+from helpers.kit import Exercise, Mistake, Mistakes, Scenario
+
+GROUPS = 2
+
+
+def after_a_change(cls: Any, calls: Sequence[Shapes]) -> str:
+    """Which descriptors differ from a fresh operator's, and whether the last call searched."""
+    op, fresh = cls(GROUPS), ConvOpNative(GROUPS)
+    searched = last_set_up(op, calls).rpartition(", ")[2]
+    fresh.set_up(*map(sample, calls[-1]))
+    pairs = zip(DESCRIPTORS, op.descriptors, fresh.descriptors)
+    stale = ", ".join(name for name, found, right in pairs if found != right)
+    return f"after the last call, missing or out of date: {stale or 'nothing'}, {searched}"
 
 
 def cases() -> Iterator[Scenario]:
-    def last(*calls: Shapes, seeds: tuple[int, int] = (0, 0), note: str = "") -> Scenario:
-        return Scenario(listed(calls) + note, lambda cls: last_set_up(cls(2), calls, seeds))
+    def changed(*calls: Shapes) -> Scenario:
+        return Scenario(listed(calls), partial(after_a_change, calls=calls))
+
+    def repeated(*calls: Shapes, seeds: tuple[int, int] = (0, 0), note: str = "") -> Scenario:
+        return Scenario(listed(calls) + note, lambda cls: last_set_up(cls(GROUPS), calls, seeds))
 
     x, w = (2, 4, 3, 5), (2, 2, 1, 1)
     a, fewer, more_filters = (x, w), ((1, 4, 3, 5), w), (x, (4, 2, 1, 1))
     both = ((2, 6, 3, 5), (2, 3, 1, 1))
-    yield Scenario(listed([a]), lambda cls: results(cls(2), [a]))
-    yield last(a, a)
-    yield last(a, a, seeds=(1, 0), note=", with new values in x")
-    yield last(a, a, seeds=(0, 1), note=", with new values in w")
+    yield changed(a)
+    yield repeated(a, a)
+    yield repeated(a, a, seeds=(1, 0), note=", with new values in x")
+    yield repeated(a, a, seeds=(0, 1), note=", with new values in w")
     for other in (fewer, more_filters, both):
-        yield from (last(a, other), last(a, other, other), last(a, other, a))
-    yield from (last(a, (other, w)) for other in [(2, 4, 5, 3), (2, 4, 4, 5), (2, 4, 3, 4)])
-    yield from (last(a, (x, other)) for other in [(2, 2, 1, 3), (2, 2, 3, 1)])
-    yield last((x, (2, 2, 1, 3)), (x, (2, 2, 3, 1)))
-    yield Scenario(listed([a, fewer, a]), lambda cls: results(cls(2), [a, fewer, a]))
+        yield from (changed(a, other), repeated(a, other, other), changed(a, other, a))
+    yield from (changed(a, (other, w)) for other in [(2, 4, 5, 3), (2, 4, 4, 5), (2, 4, 3, 4)])
+    yield from (changed(a, (x, other)) for other in [(2, 2, 1, 3), (2, 2, 3, 1)])
+    yield changed((x, (2, 2, 1, 3)), (x, (2, 2, 3, 1)))
+    yield repeated(*[((2, 2, 1, 1), (2, 1, 1, 1))] * 3)
+    yield Scenario(listed([a, fewer, a]), lambda cls: results(cls(GROUPS), [a, fewer, a]))
+
+
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "The first call builds no descriptor, as if its shapes were not new. A shape has to be "
+    "compared with the last call's before it is stored, or the two are always equal."
+)
+class ComparesAfterStoring(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        self.input_dims, self.weight_dims = x.shape, w.shape
+        super().set_up(x, w)
+
+
+@mistakes.known("The output is described again only if both shapes change. One is enough.")
+class OutputNeedsBoth(ConvOpNative):
+    def set_up(self, x: Array, w: Array) -> None:
+        new_x, new_w = x.shape != self.input_dims, w.shape != self.weight_dims
+        self.input_dims, self.weight_dims = x.shape, w.shape
+        if new_x:
+            self.describe_input(x)
+        if new_w:
+            self.describe_convolution(x, w)
+            self.describe_weights(w)
+        if new_x and new_w:
+            self.describe_output()
+            self.search()
+
+
+@mistakes.known(
+    "When the search runs, a descriptor is still missing. It needs all four, the output's too."
+)
+class SearchesEarly(ConvOpAfter):
+    def describe_output(self) -> None:
+        self.search()
+        super().describe_output()
 
 
 def checking(
@@ -50,13 +105,6 @@ def checking(
     return Wrong
 
 
-class RebuildsEverything(ConvOpNative):
-    def set_up(self, x: Array, w: Array) -> None:
-        if (x.shape, w.shape) != (self.input_dims, self.weight_dims):
-            self.input_dims, self.weight_dims = x.shape, w.shape
-            super().set_up(x, w)
-
-
 def searching(when: Callable[[bool, bool], bool]) -> type:
     """The check, with another rule for whether a changed x or w calls for a search."""
 
@@ -72,26 +120,6 @@ def searching(when: Callable[[bool, bool], bool]) -> type:
     return Wrong
 
 
-class OutputNeedsBoth(ConvOpNative):
-    def set_up(self, x: Array, w: Array) -> None:
-        new_x, new_w = x.shape != self.input_dims, w.shape != self.weight_dims
-        self.input_dims, self.weight_dims = x.shape, w.shape
-        if new_x:
-            self.describe_input(x)
-        if new_w:
-            self.describe_convolution(x, w)
-            self.describe_weights(w)
-        if new_x and new_w:
-            self.describe_output()
-            self.search()
-
-
-class SearchesEarly(ConvOpAfter):
-    def describe_output(self) -> None:
-        self.search()
-        super().describe_output()
-
-
 def forgetting(name: str) -> type:
     class Wrong(ConvOpAfter):
         def set_up(self, x: Array, w: Array) -> None:
@@ -101,31 +129,26 @@ def forgetting(name: str) -> type:
     return Wrong
 
 
-MISTAKES = [
-    *(
-        Mistake(
-            forgetting(name),
-            f"A repeated shape looks new. Is `self.{name}` stored, and then compared with the new "
-            "shape of the same tensor?",
-        )
-        for name in ("input_dims", "weight_dims")
-    ),
-    Mistake(OutputNeedsBoth, "The output is rebuilt only if both shapes change. One is enough."),
+mistakes += [
+    Mistake(
+        forgetting(name),
+        f"A repeated shape of `{tensor}` is treated as new. Store it for the next call, and "
+        f"compare it then with the shape of `{tensor}`.",
+    )
+    for name, tensor in [("input_dims", "x"), ("weight_dims", "w")]
+]
+mistakes += [
     Mistake(
         searching(lambda x, w: True),
-        "`self.search()` runs at every call. It belongs inside the last `if`.",
+        "The search runs at every call. It should run only when a shape has changed.",
     ),
     Mistake(
         searching(lambda x, w: x and w),
-        "You search only if both shapes change. Either one calls for it.",
+        "The search runs only if both shapes change. Either one calls for it.",
     ),
     Mistake(searching(lambda x, w: x), "A new shape of `w` alone brings no search. It should."),
     Mistake(searching(lambda x, w: w), "A new shape of `x` alone brings no search. It should."),
-    Mistake(
-        solutions.PadsAgain,
-        "You also describe the convolution again when `x` changes. That is safe, and cures a "
-        "fault that the pull request kept, but here we want only what the table lists.",
-    ),
+    Mistake(searching(lambda x, w: False), "The descriptors are right, but the search never runs."),
     Mistake(
         checking(w_key=lambda w: w.shape[:2]),
         "A new kernel size goes unnoticed. Compare the whole of `w.shape`.",
@@ -137,12 +160,13 @@ MISTAKES = [
     ),
     Mistake(
         checking(keeps=lambda seen, key: [*seen, key]),
-        "You remember every shape seen, but the operator holds only one set of descriptors. "
-        "After A, B, A it still describes B.",
+        "A shape that was seen at any earlier call is treated as unchanged. But the operator "
+        "holds only one set of descriptors, so after A, B, A it still describes B.",
     ),
     Mistake(
         checking(keeps=lambda seen, key: seen or [key]),
-        "The first call's shapes are kept for ever. Store the new ones whenever you rebuild.",
+        "Each call is compared with the first call, and not with the last one. Store the new "
+        "shapes whenever you rebuild.",
     ),
     Mistake(
         checking(x_key=lambda x: x.shape[1:]),
@@ -156,21 +180,7 @@ MISTAKES = [
         checking(w_key=lambda w: (w.shape, w.tobytes())),
         "New values in the weights cause a rebuild. A descriptor holds no values: compare shapes.",
     ),
-    Mistake(
-        RebuildsEverything,
-        "You rebuild everything when either shape changes. That is safe, and may even be wiser, "
-        "but here we want the pull request's rule: only what the table lists.",
-    ),
-    Mistake(
-        searching(lambda x, w: False),
-        "The descriptors are right, but `self.search()` is never called.",
-    ),
-    Mistake(
-        SearchesEarly,
-        "When the search runs, a descriptor is still missing. It needs all four, the output's too.",
-    ),
 ]
-
 
 last_shape = Exercise(
     name="last_shape",
@@ -178,12 +188,12 @@ last_shape = Exercise(
     solutions=solutions,
     defines="Checked",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "Begin with two flags, such as `input_changed = x.shape != self.input_dims`. Then store "
-        "the new shapes.",
-        "Write one `if` for each row of the table, in that order. The output comes last because "
-        "it is worked out from the other three.",
+        "Compare `x.shape` with `self.input_dims`, and `w.shape` with `self.weight_dims`. Only "
+        "after that, store the new shapes there for the next call.",
+        "If either shape differs, `super().set_up(x, w)` builds all four descriptors and searches.",
     ],
-    why="Two comparisons of tuples now stand in for all the library's set-up calls.",
+    why="While the shapes repeat, comparing them stands in for all the library's set-up calls. "
+    "After a change it is safe to rebuild everything. The pull request rebuilds less.",
 )

@@ -8,7 +8,7 @@ from helpers.arrays import Array
 from helpers.group_conv import ConvOpAfter, solutions
 from helpers.group_conv.exercises.shared import Shapes, last_set_up, listed, results
 from helpers.group_conv.inspection import sample
-from helpers.kit import Exercise, Mistake, Scenario, Seen
+from helpers.kit import Exercise, Mistake, Mistakes, Scenario, Seen
 
 
 def cases() -> Iterator[Scenario]:
@@ -49,12 +49,23 @@ def cases() -> Iterator[Scenario]:
     yield Scenario(label, follows_weights)
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "The results are right, but the convolution descriptor is rebuilt at every call. Leave "
+    "it alone when the shapes are unchanged."
+)
 class PadsEveryCall(ConvOpAfter):
     def set_up(self, x: Array, w: Array) -> None:
         self.describe_convolution(x, w)
         super().set_up(x, w)
 
 
+@mistakes.known(
+    "The new padding comes too late: the output descriptor was worked out from the old one. "
+    "Describe the convolution first."
+)
 class PadsLast(ConvOpAfter):
     def set_up(self, x: Array, w: Array) -> None:
         changed = x.shape != self.input_dims
@@ -63,16 +74,30 @@ class PadsLast(ConvOpAfter):
             self.describe_convolution(x, w)
 
 
+@mistakes.known(
+    "The output is described although the input never was. `super().set_up` describes the input "
+    "only if it finds an old shape in `self.input_dims`. Leave the storing to it."
+)
 class StoresTooEarly(solutions.PadsAgain):
     def set_up(self, x: Array, w: Array) -> None:
         self.input_dims = x.shape
         super().set_up(x, w)
 
 
+@mistakes.known(
+    "A new shape of `w` goes unnoticed unless `x` changes too. `super().set_up` would notice "
+    "it, so let that run at every call."
+)
 class IgnoresWeights(solutions.PadsAgain):
     def set_up(self, x: Array, w: Array) -> None:
         if x.shape != self.input_dims:
             super().set_up(x, w)
+
+
+@mistakes.known("The library never gets all four descriptors. `super().set_up` builds the rest.")
+class OnlyPads(ConvOpAfter):
+    def set_up(self, x: Array, w: Array) -> None:
+        self.describe_convolution(x, w)
 
 
 def follows_only(axis: int) -> type:
@@ -85,32 +110,13 @@ def follows_only(axis: int) -> type:
     return Wrong
 
 
-MISTAKES = [
+mistakes += [
     Mistake(follows_only(2), "A new width leaves the padding stale. Compare all of `x.shape`."),
     Mistake(follows_only(3), "A new height leaves the padding stale. Compare all of `x.shape`."),
     Mistake(
-        StoresTooEarly,
-        "A descriptor is never built. If you store `self.input_dims` yourself, "
-        "`super().set_up` thinks that nothing has changed. Leave the storing to it.",
-    ),
-    Mistake(
-        IgnoresWeights,
-        "New weight shapes go unnoticed. Call `super().set_up` every time, outside your `if`.",
-    ),
-    Mistake(
         ConvOpAfter,
-        "The padding is still the first input's. If you compare shapes after `super().set_up`, "
-        "it is too late: that has already stored the new shape.",
-    ),
-    Mistake(
-        PadsEveryCall,
-        "The results are right, but the convolution descriptor is rebuilt at every call. Leave "
-        "it alone when the shapes are unchanged.",
-    ),
-    Mistake(
-        PadsLast,
-        "The new padding comes too late: the output descriptor was worked out from the old one. "
-        "Describe the convolution first.",
+        "The padding is still the first input's. A new shape of `x` can be noticed only before "
+        "`super().set_up` runs, because that stores it.",
     ),
 ]
 
@@ -121,7 +127,7 @@ pads = Exercise(
     solutions=solutions,
     defines="PadsAgain",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "`self.describe_convolution(x, w)` works out the padding for this `x`. When should it run?",
         "Compare `x.shape` with `self.input_dims` before you call `super().set_up(x, w)`, which "

@@ -6,7 +6,7 @@ from typing import Any
 
 from helpers.group_conv import ConvOpAfter, MIOpen, malloc, solutions
 from helpers.group_conv.exercises.shared import Shapes, listed, results
-from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+from helpers.kit import Exercise, Mistakes, NotYet, Scenario, Seen
 
 
 def cases() -> Iterator[Scenario]:
@@ -61,24 +61,40 @@ def cases() -> Iterator[Scenario]:
     yield Scenario(label, lambda cls: results(cls(2, stride=3, pad="same"), strided))
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known("The search runs again, but in the first shape's workspace.")
 class ClearsFlag(ConvOpAfter):
     def search(self) -> None:
         self.best_algo_found = False
         super().search()
 
 
+@mistakes.known(
+    "The search does not run again, so no program is built for the new shape, whatever the "
+    "size of the workspace."
+)
 class OnlyAllocates(ConvOpAfter):
     def search(self) -> None:
         self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
         super().search()
 
 
+@mistakes.known(
+    "The search tries GEMM, so it needs a workspace of the full size, and "
+    "finds too little. Allocate that first, with as many bytes as the library asks for."
+)
 class AllocatesLast(ConvOpAfter):
     def search(self) -> None:
         self.algorithm = self.miopen.find_algorithm(self.descriptors, self.workspace)
         self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
 
 
+@mistakes.known(
+    "You search only when the workspace grows. A smaller input fits in the workspace, but it "
+    "needs a program of its own too."
+)
 class OnlyWhenLarger(ConvOpAfter):
     def search(self) -> None:
         size = self.miopen.get_workspace_size(self.descriptors)
@@ -87,17 +103,22 @@ class OnlyWhenLarger(ConvOpAfter):
             self.algorithm = self.miopen.find_algorithm(self.descriptors, self.workspace)
 
 
+@mistakes.known("No program is ever built. That is the work of `find_algorithm`.")
 class NeverFinds(ConvOpAfter):
     def search(self) -> None:
         self.workspace = malloc(self.miopen.get_workspace_size(self.descriptors))
 
 
+@mistakes.known(
+    "When no workspace is needed, you skip `find_algorithm` too. A program is still needed."
+)
 class OnlyWithWorkspace(solutions.SearchesAgain):
     def search(self) -> None:
         if self.miopen.get_workspace_size(self.descriptors) > 0:
             super().search()
 
 
+@mistakes.known("You search again, but keep the first winner. Store the new one.")
 class KeepsFirstWinner(solutions.SearchesAgain):
     def search(self) -> None:
         earlier = self.algorithm
@@ -107,41 +128,14 @@ class KeepsFirstWinner(solutions.SearchesAgain):
         self.best_algo_found = True
 
 
+@mistakes.known(
+    "The search has a workspace, but the convolution after it has none. Keep the buffer in "
+    "`self.workspace`."
+)
 class DropsWorkspace(solutions.SearchesAgain):
     def search(self) -> None:
         super().search()
         self.workspace = None
-
-
-MISTAKES = [
-    Mistake(KeepsFirstWinner, "You search again, but keep the first winner. Store the new one."),
-    Mistake(
-        DropsWorkspace,
-        "The search has a workspace, but the convolution after it has none. Keep the buffer in "
-        "`self.workspace`.",
-    ),
-    Mistake(NeverFinds, "No program is ever built. That is the work of `find_algorithm`."),
-    Mistake(
-        OnlyWithWorkspace,
-        "When no workspace is needed, you skip `find_algorithm` too. A program is still needed.",
-    ),
-    Mistake(ClearsFlag, "The search runs again, but in the first shape's workspace."),
-    Mistake(
-        OnlyAllocates,
-        "The search does not run again, so no program is built for the new shape, whatever the "
-        "size of the workspace.",
-    ),
-    Mistake(
-        AllocatesLast,
-        "The search tries GEMM, so it needs a workspace of the full size, and "
-        "finds too little. Allocate that first, with as many bytes as the library asks for.",
-    ),
-    Mistake(
-        OnlyWhenLarger,
-        "You search only when the workspace grows. A smaller input fits in the workspace, but it "
-        "needs a program of its own too.",
-    ),
-]
 
 
 search = Exercise(
@@ -150,7 +144,7 @@ search = Exercise(
     solutions=solutions,
     defines="SearchesAgain",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "The old `search` has two guards that mean 'only the first time'. Find the second.",
         "Ask for the size, `malloc` that many bytes as `self.workspace`, and then set "

@@ -46,6 +46,7 @@ def grouped_problems() -> Iterator[tuple[Array, Array, int]]:
 def conv_cases() -> Iterator[Call | Scenario]:
     yield from (Call(*problem) for problem in grouped_problems())
     yield Call(fractions((1, 3, 3, 4)), sample((6, 1, 3, 3)).astype(int), 3)  # as the cat's edges
+    yield Call(sample((2, 4, 2, 3)).astype(int), fractions((2, 2, 1, 2)), 2)
     yield Scenario("", keeps_groups_apart)
     yield Scenario("", lambda answer: not_lazy(answer(*irregular())))
 
@@ -74,10 +75,15 @@ def not_lazy(result: Any) -> str:
     return "an array"
 
 
-def groups_given_to_conv(answer: Any) -> list[int]:
-    """The `groups` of each call of `conv` behind a right result, under whatever name it goes."""
+def watching_conv() -> Any:
+    """A spy that gets (x.shape, w.shape, groups) from each call of `conv`, under any name."""
     # Every call passes through this check. A profile hook would quarrel with the learner's %prun.
-    with mock.patch.object(forward, "check_channels", wraps=vars(forward)["check_channels"]) as spy:
+    return mock.patch.object(forward, "check_channels", wraps=vars(forward)["check_channels"])
+
+
+def groups_given_to_conv(answer: Any) -> list[int]:
+    """The `groups` of each call of `conv` behind a right result."""
+    with watching_conv() as spy:
         answer(*irregular())
     return [call.args[2] for call in spy.call_args_list] if is_right(answer, *irregular()) else []
 
@@ -99,11 +105,9 @@ def last_set_up(op: Any, calls: Sequence[Shapes], seeds: tuple[int, int] = (0, 0
     op.best_algo_found, op.workspace = False, None  # so that a search reaches the library
     op.miopen.calls.clear()
     op.set_up(*map(sample, calls[-1], seeds))
-    names, made = rebuilt(old, op.descriptors), op.miopen.calls
-    built = made["set_4d_tensor_descriptor"] + made["init_convolution_descriptor"]
-    twice = " (some more than once)" if built > len(names) else ""
-    searched = "searched" if made["find_algorithm"] else "did not search"
-    return f"the last call rebuilt: {', '.join(names) or 'nothing'}{twice}, and it {searched}"
+    names = ", ".join(rebuilt(old, op.descriptors)) or "nothing"
+    searched = "searched" if op.miopen.calls["find_algorithm"] else "did not search"
+    return f"the last call rebuilt: {names}, and it {searched}"
 
 
 def results(op: Any, calls: Sequence[Shapes]) -> Seen:

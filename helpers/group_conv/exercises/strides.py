@@ -8,7 +8,7 @@ from helpers.conv.geometry import Shape
 from helpers.group_conv import ConvOpBefore, TensorDescriptor, solutions
 from helpers.group_conv.exercises.shared import four_numbers, listed, results
 from helpers.group_conv.model.memory import packed
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -26,6 +26,7 @@ def cases() -> Iterator[Scenario]:
         ((4, 6, 7, 5), 3),
         ((2, 15, 4, 7), 5),
         ((3, 4, 5, 2), 1),
+        ((3, 9, 3, 3), 3),
     ]:
         label = f"group={group}: the shape and the strides of describe_group({shape})"
         yield Scenario(label, partial(described, shape=shape, group=group))
@@ -49,7 +50,25 @@ def with_strides(
     return Wrong
 
 
-MISTAKES = [
+mistakes = Mistakes()
+
+
+mistakes += [
+    Mistake(
+        with_strides(lambda c, h, w, g: (c, h, w, 1)),
+        "Each stride is the size of the next axis alone. To reach the next channel you step over "
+        "H rows of W values each, so multiply all the later sizes.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: packed((1, c, h, w))[::-1]),
+        "Those are the right strides in reverse order. The first goes with the first axis, which "
+        "holds the images.",
+    ),
+    Mistake(
+        with_strides(lambda c, h, w, g: (g * c * h * w, h * w, w, 1)),
+        "The stride between images is G times too long. `c` already counts the channels of all "
+        "the groups.",
+    ),
     Mistake(
         ConvOpBefore,
         "Those are the packed strides of one group, which is the fault itself. To reach the next "
@@ -66,7 +85,7 @@ MISTAKES = [
     ),
     Mistake(
         with_strides(lambda c, h, w, g: (g * h * w, h * w, w, 1)),
-        "You step over one channel per group to reach the next image. An image has all C channels.",
+        "The stride between images covers one channel for each group. An image has all C channels.",
     ),
     Mistake(
         with_strides(lambda c, h, w, g: (c * h * w, h * w, h, 1)),
@@ -78,8 +97,8 @@ MISTAKES = [
     ),
     Mistake(
         with_strides(channels=lambda c, g: g),
-        "The strides are right, but `self.group` is how many groups there are. Each has "
-        "`c // self.group` channels.",
+        "The strides are right, but the shape has as many channels as there are groups. "
+        "`self.group` is how many groups there are, and each has `c // self.group` channels.",
     ),
     Mistake(
         with_strides(channels=lambda c, g: c // 2),
@@ -94,7 +113,7 @@ strides = Exercise(
     solutions=solutions,
     defines="Repaired",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Work from the last axis. How many elements lie between one column and the next? One row "
         "and the next? One channel? One image?",

@@ -11,7 +11,7 @@ from helpers.conv.geometry import Shape
 from helpers.group_conv import solutions
 from helpers.group_conv.model.memory import packed
 from helpers.group_conv.solutions import Picks
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario
 
 
 def numbers_in(name: str, values: Any) -> list[int]:
@@ -44,6 +44,9 @@ def cases() -> Iterator[Scenario]:
         (0, (1,), (range(2, 5),)),
         (0, (4, 1), (range(1, 3), range(2, 4))),
         (0, (4, 1), (range(3), 2)),
+        (0, (4, 1), (range(2), range(2))),  # equal picks
+        (0, (12, 4, 1), (2, 2, range(1, 4))),
+        (0, (1, 1), (range(1, 4), range(2))),  # equal strides, as in overlapping windows
         (0, (1,), (range(1, 7, 2),)),
         (0, (1,), (range(0, 7, 3),)),
         (5, (1, 6), (range(2, 6), range(1, 5, 2))),
@@ -77,36 +80,86 @@ def but(
     return view
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "Those are the packed strides of the new shape. But nothing has moved in memory, so "
+    "neighbours are as far apart as they were."
+)
 def guesses_packed(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
     offset, shape, _ = solutions.view(offset, strides, picks)
     return offset, shape, packed(shape)
 
 
+@mistakes.known("A number leaves an axis of size 1. It should drop the axis.")
 def keeps_every_axis(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
     ranges = [range(pick, pick + 1) if isinstance(pick, int) else pick for pick in picks]
     return solutions.view(offset, strides, ranges)
 
 
+@mistakes.known(
+    "A number drops its axis, but it moves the offset too, as the start of a range does."
+)
 def numbers_move_nothing(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
     return solutions.view(offset, strides, [0 if isinstance(p, int) else p for p in picks])
 
 
+@mistakes.known(
+    "The offset points at the lowest index. A range that runs backwards starts at its "
+    "highest, which is `pick.start`."
+)
 def starts_lowest(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
     lowest = [pick if isinstance(pick, int) else min(pick) for pick in picks]
     return solutions.view(offset, strides, lowest)[0], *solutions.view(offset, strides, picks)[1:]
 
 
+@mistakes.known("A range of one index keeps its axis, with size 1. Only a number drops it.")
 def squeezes(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
     picks = [p.start if isinstance(p, range) and len(p) == 1 else p for p in picks]
     return solutions.view(offset, strides, picks)
 
 
-MISTAKES = [
+@mistakes.known(
+    "Where two axes have equal picks, both get the stride of the first. A search by value, such "
+    "as `picks.index`, finds only the first. `zip(picks, strides)` pairs them by position."
+)
+def finds_stride_by_pick(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+    return solutions.view(offset, tuple(strides[picks.index(pick)] for pick in picks), picks)
+
+
+@mistakes.known(
+    "Where two axes have equal strides, both get the pick of the first. A search by value, such "
+    "as `strides.index`, finds only the first. `zip(picks, strides)` pairs them by position."
+)
+def finds_pick_by_stride(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+    return solutions.view(offset, strides, [picks[strides.index(step)] for step in strides])
+
+
+def overwriting(kind: Any, keeps_old_offset: bool) -> Callable[..., Any]:
+    """A pick of this kind replaces what the axes before it added to the offset."""
+
+    def view(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:
+        start = offset
+        for pick, stride in zip(picks, strides):
+            if isinstance(pick, kind):
+                start = offset if keeps_old_offset else 0
+            start += stride * (pick.start if isinstance(pick, range) else pick)
+        return start, *solutions.view(offset, strides, picks)[1:]
+
+    return view
+
+
+mistakes += [
     Mistake(
-        guesses_packed,
-        "Those are the packed strides of the new shape. But nothing has moved in memory, so "
-        "neighbours are as far apart as they were.",
-    ),
+        overwriting(kind, keeps_old_offset),
+        f"{name} replaces the offset, so what the axes before it added is lost. Every axis adds "
+        "its share to one running total, as `offset += ...` does.",
+    )
+    for kind, name in [(int | range, "Each axis"), (range, "A range"), (int, "A number")]
+    for keeps_old_offset in (False, True)
+]
+mistakes += [
     Mistake(
         but(stride=lambda stride, pick: stride),
         "The strides ignore the step. To take every second element, go twice as far each time.",
@@ -129,11 +182,6 @@ MISTAKES = [
         "The old offset is lost. The tensor may itself be a view, which does not start at 0.",
     ),
     Mistake(
-        numbers_move_nothing,
-        "A number drops its axis, but it moves the offset too, as the start of a range does.",
-    ),
-    Mistake(keeps_every_axis, "A number leaves an axis of size 1. It should drop the axis."),
-    Mistake(
         but(size=lambda pick: pick.stop - pick.start),
         "The sizes ignore the step. `len(pick)` counts what a range holds.",
     ),
@@ -149,12 +197,6 @@ MISTAKES = [
         but(stride=lambda stride, pick: stride * abs(pick.step)),
         "A range that runs backwards steps back through memory. Keep the sign of its step.",
     ),
-    Mistake(
-        starts_lowest,
-        "The offset points at the lowest index. A range that runs backwards starts at its "
-        "highest, which is `pick.start`.",
-    ),
-    Mistake(squeezes, "A range of one index keeps its axis, with size 1. Only a number drops it."),
 ]
 
 view = Exercise(
@@ -162,7 +204,7 @@ view = Exercise(
     title="Slice without copying",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Take the axes one at a time, with `zip(picks, strides)`. Where is the first element that "
         "is picked? And how far is it from there to the second?",

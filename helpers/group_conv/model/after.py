@@ -38,8 +38,10 @@ class ConvOpNative(ConvOp):
         self.w_desc = self.miopen.set_4d_tensor_descriptor(w.shape)
 
     def describe_output(self) -> None:
-        if None in (self.x_desc, self.w_desc, self.conv_desc):
-            raise ValueError("Describe the input, weights and convolution before the output.")
+        needed = {"input": self.x_desc, "weights": self.w_desc, "convolution": self.conv_desc}
+        for name, desc in needed.items():
+            if desc is None:
+                raise ValueError(f"Describe the {name} before the output.")
         shape = self.miopen.get_forward_output_dim(self.x_desc, self.w_desc, self.conv_desc)
         self.y_desc = self.miopen.set_4d_tensor_descriptor(shape)
 

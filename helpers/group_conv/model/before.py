@@ -21,11 +21,12 @@ class ConvOpBefore(ConvOp):
         self.y_desc = self.describe_group(y.shape)
         self.w_desc = self.describe_filters(w.shape)
         self.search()
+        x_offset = x[0].size // self.group  # how many values one group of one image has
+        y_offset = y[0].size // self.group
+        w_offset = w.size // self.group
         for g in range(self.group):
             self.convolve(
-                Pointer(x, g * x[0].size // self.group),  # group g of image 0
-                Pointer(w, g * w.size // self.group),
-                Pointer(y, g * y[0].size // self.group),
+                Pointer(x, g * x_offset), Pointer(w, g * w_offset), Pointer(y, g * y_offset)
             )
 
     def describe_group(self, shape: Shape) -> TensorDescriptor:

@@ -144,7 +144,7 @@ def _require_workspace(descs: Descriptors, workspace: Array | None) -> None:
 
 def _require_agreement(descs: Descriptors) -> None:
     if None in descs:
-        raise MIOpenError("A descriptor is missing. Describe all four before the search.")
+        raise MIOpenError("A descriptor is missing. The library needs all four.")
     expected = _output_shape(descs.x, descs.w, descs.conv)
     if descs.y.shape != expected:
         raise MIOpenError(
