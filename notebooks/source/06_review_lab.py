@@ -19,6 +19,7 @@ diff(before.practice, after.practice)
 # %%
 from helpers.kit import begin, progress
 from helpers.review_lab import exercises as ex, figures
+from helpers.review_lab.tally import tally
 
 begin(ex)
 
@@ -166,7 +167,13 @@ a7 = ...
 ex.a7.check(a7)
 
 # %% [markdown]
-# That is set A. If the lessons are still ahead of you, stop here and go to
+# That is set A. Run the next cell for your tally, and again whenever you change an answer.
+
+# %%
+tally("A")
+
+# %% [markdown]
+# If the lessons are still ahead of you, stop here and go to
 # [the start of the course](00_start_here.ipynb).
 
 # %% [markdown]
@@ -282,6 +289,12 @@ diff(before.b7, after.b7)
 b7 = ...
 
 ex.b7.check(b7)
+
+# %% [markdown]
+# That is set B.
+
+# %%
+tally("B")
 
 # %% [markdown]
 # ## Five lessons, one question

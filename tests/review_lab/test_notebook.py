@@ -4,10 +4,14 @@ import re
 
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
+from helpers.kit import start_afresh
 from helpers.notebooks import checked_in
 from helpers.review_lab import exercises as ex, figures
 from helpers.review_lab.exercises.shared import IDEAS
+from helpers.review_lab.tally import tally
 from tests.course import cell_of, committed, shown
 from tests.review_lab.oracles import CALLS, LESSON
 from tools.sources import NOTEBOOKS, chosen, prose, read_source
@@ -38,9 +42,41 @@ def test_every_patch_answers_a_non_answer_in_the_same_words(answer):
     assert len({review.check(answer).message for review in REVIEWS}) == 1
 
 
-def test_harmless_calls_and_hints_differ_only_in_the_code_that_they_quote():
+def test_harmless_calls_and_second_hints_differ_only_in_the_code_that_they_quote():
     assert len({review.check(review.example).sentence for review in REVIEWS}) == 1
-    assert len({re.sub("`.*`", "", " ".join(review.hints)) for review in REVIEWS}) == 1
+    assert len({re.sub("`.*`", "", review.hints[1]) for review in REVIEWS}) == 1
+
+
+def test_each_patch_has_a_first_hint_of_its_own_that_gives_no_verdict():
+    hints = [review.hints[0] for review in REVIEWS]
+    assert len(set(hints)) == len(REVIEWS)
+    assert not re.search(f"{TELLING}|approve|expose|wrong|safe|differ", " ".join(hints), re.I)
+
+
+def test_a_tally_counts_the_last_answers_of_its_own_set():
+    start_afresh(ex)
+    ex.a1.check([(2, 3), (2, 3)])
+    ex.a2.check("approve")
+    ex.a3.check([("60\n80", 0)])
+    ex.a3.check("approve")
+    ex.b3.check("approve")
+    assert tally("A").text.endswith("Set A: 2 of 7 passed. You exposed 1 and rightly approved 1.")
+    assert "Grades | not yet" in tally("A").text
+    assert "The chess ladder | not attempted" in tally("A").text
+    assert tally("b").text.endswith("Set B: 1 of 7 passed. You exposed 0 and rightly approved 1.")
+    with pytest.raises(ValueError, match="'C'"):
+        tally("C")
+
+
+@pytest.mark.parametrize(
+    "cell, told", [("a1 = approve", True), ("a1 = Approved", True), ("a1 = boxes", False)]
+)
+def test_an_approval_with_no_quotes_gets_the_reason_in_any_edition(cell, told):
+    cells = [new_code_cell("from helpers.review_lab import exercises as ex"), new_code_cell(cell)]
+    notebook = NotebookClient(new_notebook(cells=cells), allow_errors=True).execute()
+    outputs = notebook.cells[1].outputs
+    assert outputs[0].ename == "NameError"
+    assert ("in quotes" in str(outputs[1:])) == told
 
 
 @each_review

@@ -9,6 +9,8 @@ a6 = review(
     entry="Sensor.median",
     takes=[list_of(number())],
     example=[[7, 1, 4], [2, 8, 6, 4]],
+    hint="Write down all of `self.work` after a long burst, and again after a short one. Which "
+    "of its entries does each call read?",
     line="ordered = self.work[:count]",
     lesson=5,
     why="Every call writes over `work`, and leaves old readings beyond `count`. But only the part "

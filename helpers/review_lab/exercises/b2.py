@@ -11,6 +11,8 @@ b2 = review(
     entry="totals",
     takes=[array],
     example=[np.array([1, 0, 4, 2, 7]), np.array([0.5, 1.5, 2.0])],
+    hint="For the first array in the comment, write down which bytes each row of `spells` "
+    "covers. What does the old code use to find those days?",
     line="spells = as_strided(rain, (count, DAYS), (step, step), writeable=False)",
     lesson=2,
     why="The patch guesses that the values lie side by side. In a table's column, or in every "

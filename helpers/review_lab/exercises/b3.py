@@ -11,6 +11,8 @@ b3 = review(
     entry="Forecast.predict",
     takes=[array],
     example=[np.array([4, 10]), np.array([7, 0, 14])],
+    hint="Write down `self.weights` after a long list of sales. Which of them does a short list "
+    "use, and which would the old code give it?",
     line="if days > len(self.weights):",
     lesson=1,
     why="The table is made again only when it is too short, and here that is enough. Counted "

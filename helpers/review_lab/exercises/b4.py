@@ -9,6 +9,8 @@ b4 = review(
     entry="display",
     takes=[list_of(words), whole(0, LONGEST)],
     example=[(["go", "wait", "no entry", "try again", "closed"], 2)],
+    hint="Write down `rom` for the messages in the comment, under both versions. What is handed "
+    "to `load` in each?",
     line="page, place = divmod(number, 4)",
     lesson=4,
     why="The messages are stored compressed, but showing one now means decoding its whole page. "

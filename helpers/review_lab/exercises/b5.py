@@ -9,6 +9,8 @@ b5 = review(
     entry="Note.hear",
     takes=[words],
     example=["buy", "milk", "undo", "tea"],
+    hint="After each word, write down `self.words` and what is in `self.history`. When does each"
+    " `lambda` run, and what does it read then?",
     line="self.history.append(lambda: self.words[:-1])",
     lesson=5,
     why="Each `lambda` runs later than it is written, but finds what it needs. One keeps the "

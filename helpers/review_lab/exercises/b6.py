@@ -9,6 +9,8 @@ b6 = review(
     entry="Menu.open",
     takes=[words],
     example=["map", "notes", "map", "budget"],
+    hint="List the ways in which opening one file can change the names in the menu. Follow the "
+    "width through each of them, in both versions.",
     line="if len(name) > self.width:",
     lesson=1,
     why="The stored width comes from every name in the menu, but the `if` notices only a name "

@@ -9,6 +9,8 @@ b7 = review(
     entry="Shell.enter",
     takes=[words],
     example=["lost", "mv", "lost"],
+    hint="The same word can come twice. Follow each of its two calls through the new `enter`, "
+    "and note where every part of the result comes from.",
     line="if word not in self.known:",
     lesson=3,
     why="The search finds a command and how far off it is, but the cache keeps only the "

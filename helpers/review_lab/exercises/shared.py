@@ -16,6 +16,7 @@ from helpers.kit.ledger import notebook_shell
 from helpers.kit.values import text_of
 from helpers.review_lab import after, before, solutions
 from helpers.review_lab.inputs import Kind, is_short_list
+from helpers.review_lab.quotes import APPROVALS
 from helpers.review_lab.running import Step, parameters, run_both
 
 IDEAS = {
@@ -68,7 +69,7 @@ class Review(Exercise):
         if answer is ...:
             words = 'Put `"approve"` or a list of calls in place of `...`, and run the cell again.'
             return Verdict("not attempted", words)
-        if isinstance(answer, str) and answer.strip(" .!").lower() in ("approve", "approved"):
+        if isinstance(answer, str) and answer.strip(" .!").lower() in APPROVALS:
             if self.reference == "approve":
                 return Verdict("passed", f"The patch is sound. {self.why}")
             return Verdict("not yet", APPROVED_A_FAULT)
@@ -169,9 +170,12 @@ def _shortened(text: str) -> str:
 
 
 def review(
-    *, name: str, example: list[Any], line: str, lesson: int, why: str, **fields: Any
+    *, name: str, example: list[Any], hint: str, line: str, lesson: int, why: str, **fields: Any
 ) -> Review:
-    """`line` is the changed line that a hint points to, and `lesson` the one that explains it."""
+    """`hint` says what to trace, in words that would suit a sound patch and a faulty one alike.
+
+    `line` is the changed line that the second hint points to, and `lesson` the one that explains.
+    """
     notebook, idea = IDEAS[lesson]
     mistakes = [Mistake(example, AGREE), Mistake("reject", FORM), Mistake([...], BLANK)]
     if getattr(solutions, name) != "approve":
@@ -183,8 +187,7 @@ def review(
         example=example,
         mistakes=mistakes,
         hints=[
-            "Follow the calls in the comment through the new code by hand. What do they have in "
-            "common that other calls need not?",
+            hint,
             f"Look at `{line}` and the lines that go with it. Say what must be true for them to "
             "do as the old code did. If you can make that false, you have your calls. If you can "
             "say why nobody could, approve.",
