@@ -3,6 +3,7 @@
 from helpers.algorithm_search.algorithms import ALGORITHMS, convolve
 from helpers.algorithm_search.clocks import CostModel, wall_clock
 from helpers.algorithm_search.examples import NETWORK, example, outcome
+from helpers.algorithm_search.measured import LAYERS, candidates, recorded_clock
 from helpers.algorithm_search.model.autotune import (
     AlgorithmConfig,
     AlgorithmConfigBefore,
@@ -18,6 +19,7 @@ from helpers.aliases import forward as _forward
 
 __all__ = [
     "ALGORITHMS",
+    "LAYERS",
     "NETWORK",
     "AlgorithmConfig",
     "AlgorithmConfigBefore",
@@ -30,10 +32,12 @@ __all__ = [
     "ProfileResult",
     "Rocm",
     "RocmBefore",
+    "candidates",
     "conv_layer",
     "convolve",
     "example",
     "outcome",
+    "recorded_clock",
     "wall_clock",
 ]
 __getattr__ = _forward(__name__)

@@ -111,13 +111,21 @@ class InANamespace(RocmBefore):
         return config.need
 
 
+class KeepsEverything(RocmBefore):
+    def remember(self, best):
+        return best
+
+    def scratch_size(self, call, config):
+        return config.scratch_size
+
+
 RIGHT = {
     "im2col_size": [with_numpy, axis_by_axis],
     "too_big": [yields_names, as_a_set, as_an_array],
     "find": [sorts_first, sorts_in_place],
     "breaks": [lambda best: bool(best[2]), lambda best: np.int64(best.scratch_size) != 0],
     "config": [Generated, ByVars],
-    "fixed": [OwnConfig, WithoutTheTime, InANamespace],
+    "fixed": [OwnConfig, WithoutTheTime, InANamespace, KeepsEverything],
     "padded": [lambda *size: -(-np.array(size) // 16) * 16, prints_as_it_pads],
     "strides": [[3, 2], (4, 5, 1), np.array([4, 3]), range(5, 1, -1)],
     "review": [
@@ -200,13 +208,35 @@ def sizes_agree_if(agree):
     return Compared
 
 
-class NoEquality:
-    def __init__(self, best):
-        self.algorithm, self.scratch_size = best.algorithm, best.scratch_size
-
-
 def remembering(make, **methods):
     return type("Fixed", (Fixed,), {"remember": lambda self, best: make(best), **methods})
+
+
+def sized_by(rule):
+    return type("Fixed", (Fixed,), {"scratch_size": lambda self, call, config: rule(call, config)})
+
+
+class SizeOnSelf(RocmBefore):
+    def remember(self, best):
+        self.scratch_size = best.scratch_size
+        return best
+
+
+def returns_what_sort_does(layer, candidates, available, time):
+    results = find(layer, candidates, available, time)
+    return results.sort(key=lambda result: result.elapsed_ms)
+
+
+def one_name_for_each_size(layers, limit):
+    names = {im2col_size(layer): name for name, layer in layers.items()}
+    return [name for size, name in names.items() if size > limit]
+
+
+def with_the_first_stride(p):
+    padded = [n + sum(pads) for n, pads in zip(p.size, p.padding)]
+    spans = [(k - 1) * d + 1 for k, d in zip(p.kernel, p.dilation)]
+    windows = prod((n - span) // p.stride[0] + 1 for n, span in zip(padded, spans))
+    return p.channels * prod(p.kernel) * windows * p.itemsize
 
 
 def by_position(best):
@@ -232,10 +262,13 @@ WRONG = {
         (lambda p: p.channels * prod(p.kernel + p.output) * min(p.itemsize, 4), "differs"),
         (lambda p: np.prod([p.itemsize, p.channels, *p.kernel, *p.output], dtype="i4"), "32-bit"),
         (lambda p: p.channels * prod(p.kernel + p.output[:2]) * p.itemsize, "third axis"),
+        (with_the_first_stride, "differs"),
+        (lambda p: p.channels * prod(p.output) * p.itemsize, "one value for each window"),
     ],
     "too_big": [
         (pops_layers, "changed `layers`"),
-        (adds_letters, "length"),
+        (adds_letters, "single letters"),
+        (one_name_for_each_size, "length"),
         (lambda layers, limit: too_big(NETWORK, limit), "the argument `layers`"),
         (lambda layers, limit: too_big(layers, limit) or None, "an empty list"),
         (lambda layers, limit: [p for p in layers.values() if im2col_size(p) > limit], "names"),
@@ -243,6 +276,8 @@ WRONG = {
     "find": [
         (pops_candidates, "changed `candidates`"),
         (lambda *args: find(*args) or None, "When nothing fits"),
+        (returns_what_sort_does, "`.sort` changes its list"),
+        (lambda *args: [r for r in find(*args) if r.elapsed_ms], "length"),
         (breaks_out, "A later one may"),
         (altering(scratch_size=float), "whole number"),
         (altering(elapsed_ms=lambda ms: round(ms, 2)), "differs"),
@@ -258,6 +293,8 @@ WRONG = {
         (NoNewField, "by those names"),
         (storing(lambda size: size or None), "0 is not unset"),
         (storing(lambda size: None), "given as 648"),
+        (sizes_agree_if(lambda a, b: a == b and a != 0), "differs"),
+        (equal_if(lambda a, b: bool(a.algorithm) and vars(a) == vars(b)), "differs"),
         (NamesByIdentity, "very same object"),
         (equal_if(lambda a, b: vars(a).keys() == vars(b).keys()), "every field differs"),
         (equal_if(lambda a, b: vars(a) == vars(a)), "every field differs"),
@@ -277,7 +314,11 @@ WRONG = {
         (remembering(lambda best: Config(scratch_size=best.scratch_size)), 'means "search"'),
         (remembering(lambda best: Config(best)), "winner's name"),
         (remembering(lambda b: Config(b.algorithm, "direct", b.scratch_size)), "unset"),
-        (remembering(NoEquality), "has an `__eq__`"),
+        (sized_by(lambda call, config: config.scratch_size(call)), "A number is being called"),
+        (sized_by(lambda call, config: config.scratch_size()), "A number is being called"),
+        (sized_by(lambda call, config: config.scratch_size or 1), "differs"),
+        (sized_by(lambda call, config: 7_798_784), "the same size"),
+        (SizeOnSelf, "no longer a method"),
         (SizeByLayer, "filters' gradient"),
     ],
     "padded": [
@@ -300,7 +341,7 @@ WRONG = {
         ([["time_s\n"], ["5\n"]], "line break"),
     ],
     "vote": [
-        (ignores_the_size, "Compare them whole"),
+        (ignores_the_size, "Compare configs whole"),
         (lambda e, c: vote(e, c) if not e or e.config == c else None, "One loss"),
     ],
 }

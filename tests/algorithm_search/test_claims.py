@@ -22,9 +22,8 @@ from helpers.algorithm_search import (
     wall_clock,
 )
 from helpers.algorithm_search.examples import BUDGET_MS, CROPS
-from helpers.algorithm_search.exercises.breaks import LAYERS
 from helpers.algorithm_search.forecasts import forecast, key_without, time_spent
-from helpers.algorithm_search.model.library import Call
+from helpers.algorithm_search.measured import TIMED, recorded_clock, recorded_winner
 from helpers.algorithm_search.repairs import SearchAgain, WorstCase
 from helpers.kit.draw.shapes import text_width
 
@@ -143,11 +142,10 @@ def test_every_layer_that_fits_can_be_planned_and_a_plan_takes_no_memory(platfor
     assert Rocm().plan(NETWORK["up 1"]) == ("gemm", 4 * 128 * 27 * 56**3)
 
 
-@pytest.mark.parametrize("changes", LAYERS[:-1])
-def test_the_rule_that_the_learner_finds_is_what_real_runs_do(changes):
-    layer = example(**changes)
-    works = outcome(RocmBefore(), layer).startswith("right")
-    assert solutions.breaks(RocmBefore().search(Call(layer))) != works
+@pytest.mark.parametrize("layer", TIMED.values())
+def test_the_rule_that_the_learner_finds_is_what_real_runs_do(layer):
+    works = outcome(RocmBefore(clock=recorded_clock), layer).startswith("right")
+    assert solutions.breaks(recorded_winner(layer)) != works
 
 
 @pytest.mark.parametrize("kernel, stride", [*product([1, 3, 5, 7], [1, 2])])

@@ -6,20 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from helpers.algorithm_search import ProfileResult, RocmBefore, example, solutions
-from helpers.algorithm_search.exercises.shared import written
-from helpers.algorithm_search.model.library import Call
+from helpers.algorithm_search import ProfileResult, solutions
+from helpers.algorithm_search.measured import TIMED, recorded_winner
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 
-# Each can be set up in the explorer, but for the last two: a tiny buffer, and a slow winner.
-LAYERS: list[dict[str, Any]] = [
-    {"kernel": 5},
-    {"kernel": 3},
-    {"kernel": 5, "stride": 2},
-    {"kernel": 1},
-    {"kernel": 1, "stride": 2, "batch": 1},
-    {"kernel": 2, "batch": 1, "channels": 1, "size": (1, 1), "dtype": "float16"},
-    {"kernel": 3, "batch": 256},
+# Results for other layers: a tiny need, a slow winner with none, and a need beyond 32 bits.
+OTHERS = [
+    ProfileResult("gemm", 0.01, 8),
+    ProfileResult("winograd", 40.0, 0),
+    ProfileResult("gemm", 90.0, 2**32),
 ]
 
 
@@ -31,29 +26,36 @@ def run(breaks: Any, best: ProfileResult) -> bool:
 
 
 def cases() -> Iterator[Scenario]:
-    for changes in LAYERS:
-        best = RocmBefore().search(Call(example(**changes)))
-        best = best._replace(elapsed_ms=round(best.elapsed_ms, 3))
-        yield Scenario(f"example({written(changes)})\nbest = {best}", partial(run, best=best))
+    for best in [*map(recorded_winner, TIMED.values()), *OTHERS]:
+        yield Scenario(f"best = {best}", partial(run, best=best))
 
 
-MISTAKES = [
+mistakes = [
     Mistake(
         lambda best: best.algorithm == "fft",
-        "FFT does go wrong, but it is not alone. Set the stride to 2 in the explorer.",
+        "You pick out FFT alone. It does go wrong, but a crash counts too.",
     ),
     Mistake(
         lambda best: best.algorithm in ("fft", "gemm"),
-        "The winner's name is not enough. With a 1×1 kernel, GEMM works at stride 1 and crashes "
-        "at stride 2. What differs between those two results of Find?",
+        "The winner's name is not enough. GEMM works on one layer and crashes on another. What "
+        "differs between those two results of Find?",
+    ),
+    Mistake(
+        lambda best: best.algorithm != "winograd",
+        "The winner's name is not enough. Winograd works, but so do some others. What do their "
+        "results of Find have in common?",
     ),
     Mistake(
         lambda best: best.scratch_size > 1000,
-        "You are looking at the right field. But even a very small need is not met.",
+        "You are right about every large need. But even a very small need is not met.",
     ),
     Mistake(
         lambda best: not solutions.breaks(best),
         "That picks out the calls that work. Return `True` for the others.",
+    ),
+    Mistake(
+        lambda best: True,
+        "You say that every call goes wrong, but some work. What do those have in common?",
     ),
 ]
 
@@ -62,11 +64,10 @@ breaks = Exercise(
     title="What did the cache lose?",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Find two layers with the same winner, of which one works and the other does not.",
-        "Keep the kernel at 1 and change the stride. Then look at that same field of Find's "
-        "result for every other layer that works.",
+        "Compare their `scratch_size`. Then look at that field for every other layer that works.",
     ],
     why="A call works only if its winner needs no scratch. So the real run gets none: the cache "
     "has kept the winner's name, and lost its size.",

@@ -8,7 +8,7 @@ from typing import Any
 from helpers.algorithm_search import solutions
 from helpers.algorithm_search.exercises.shared import written
 from helpers.algorithm_search.solutions import Config
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario
 
 
 def made(cls: Any, fields: dict[str, Any]) -> Any:
@@ -66,7 +66,13 @@ def cases() -> Iterator[Scenario]:
         (sized, gemm | {"scratch_size": 144}),
         (gemm | {"scratch_size": 144}, sized),
         (sized, sized | {"algorithm": "fft"}),
+        ({}, {}),
+        (gemm | {"scratch_size": 0}, gemm | {"scratch_size": 0}),
+        (sized, sized | {"scratch_size": 649}),
+        ({"scratch_size": 648}, sized),
+        (sized, {"scratch_size": 648}),
         (sized, full),
+        (full, sized),
         (full, full),
         (full, full | {"algorithm_no_scratch": "winograd"}),
         (gemm, gemm | {"scratch_size": 0}),
@@ -86,17 +92,6 @@ def comparing(view: Callable[[Any], object]) -> type:
     return Partial
 
 
-class ZeroByDefault(Config):
-    def __init__(self, *first: Any, scratch_size: int = 0, **fields: Any) -> None:
-        super().__init__(*first, **fields)
-        self.scratch_size = scratch_size
-
-
-class AnyField(Config):
-    def __eq__(self, other: Any) -> bool:
-        return any(value == getattr(other, name) for name, value in vars(self).items())
-
-
 def unset_matches_any_size(sides: slice) -> type:
     class Lenient(Config):
         def __eq__(self, other: Any) -> bool:
@@ -107,52 +102,73 @@ def unset_matches_any_size(sides: slice) -> type:
     return Lenient
 
 
+IDENTITY = (
+    "Equal configs come out unequal. That happens with `is`, which asks whether two things are the "
+    "very same object. Compare each field with `==`."
+)
+mistakes = Mistakes(
+    [
+        Mistake(
+            comparing(lambda c: None),
+            "Your `__eq__` says `True` even when every field differs. Compare the value of each "
+            "field of `self` with that of `other`.",
+        ),
+        Mistake(comparing(lambda c: list(map(id, vars(c).values()))), IDENTITY),
+        Mistake(
+            comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, id(c.scratch_size))), IDENTITY
+        ),
+        Mistake(
+            comparing(lambda c: (c.algorithm, c.algorithm_no_scratch)),
+            "The size is stored but not compared, so two different decisions count as the same "
+            "one.",
+        ),
+        Mistake(
+            comparing(lambda c: (c.algorithm_no_scratch, c.scratch_size)),
+            "Configs with different algorithms come out equal. All three fields count.",
+        ),
+        Mistake(
+            comparing(lambda c: (c.algorithm, c.scratch_size)),
+            "Configs that differ only in `algorithm_no_scratch` come out equal. All three fields "
+            "count.",
+        ),
+        Mistake(
+            comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, c.scratch_size or 0)),
+            "Your class treats unset and 0 alike. One means 'not known', the other 'needs none'.",
+        ),
+        *(
+            Mistake(
+                unset_matches_any_size(sides),
+                "Your `__eq__` lets an unset size equal any size. It should equal only another "
+                "unset one.",
+            )
+            for sides in (slice(0, 2), slice(0, 1), slice(1, 2))  # of the `==`: either, left, right
+        ),
+    ]
+)
+
+
+@mistakes.known(
+    "Two configs come out equal when they hold the same values in different fields. Compare "
+    "field by field."
+)
 class ComparesAsSets(Config):
     def __eq__(self, other: Any) -> bool:
         return set(vars(self).values()) == set(vars(other).values())
 
 
-IDENTITY = (
-    "Equal configs come out unequal. Compare the fields with `==`: `is` asks whether two things "
-    "are the very same object."
+@mistakes.known("One equal field is enough for your `__eq__`. Join the tests with `and`.")
+class AnyField(Config):
+    def __eq__(self, other: Any) -> bool:
+        return any(value == getattr(other, name) for name, value in vars(self).items())
+
+
+@mistakes.known(
+    "A size of 0 says that no scratch is needed. A size that nobody gave should be `None`."
 )
-MISTAKES = [
-    Mistake(ComparesAsSets, "A set forgets which field holds which value. Compare field by field."),
-    Mistake(AnyField, "One equal field is enough for your `__eq__`. Join the tests with `and`."),
-    Mistake(
-        comparing(lambda c: None),
-        "Your `__eq__` says `True` even when every field differs. Compare the value of each field "
-        "of `self` with that of `other`.",
-    ),
-    Mistake(comparing(lambda c: list(map(id, vars(c).values()))), IDENTITY),
-    Mistake(
-        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, id(c.scratch_size))), IDENTITY
-    ),
-    Mistake(
-        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch)),
-        "The size is stored but not compared, so two different decisions count as the same one.",
-    ),
-    Mistake(
-        comparing(lambda c: (c.algorithm, c.scratch_size)),
-        "Your `__eq__` leaves out `algorithm_no_scratch`. All three fields count.",
-    ),
-    Mistake(
-        comparing(lambda c: (c.algorithm, c.algorithm_no_scratch, c.scratch_size or 0)),
-        "Your class treats unset and 0 alike. One means 'not known', the other 'needs none'.",
-    ),
-    Mistake(
-        ZeroByDefault,
-        "A size of 0 says that no scratch is needed. A size that nobody gave should be `None`.",
-    ),
-    *(
-        Mistake(
-            unset_matches_any_size(sides),
-            "Your `__eq__` lets an unset size equal any size. It should equal only another unset "
-            "one.",
-        )
-        for sides in (slice(0, 2), slice(0, 1), slice(1, 2))  # of the `==`: either, left, right
-    ),
-]
+class ZeroByDefault(Config):
+    def __init__(self, *first: Any, scratch_size: int = 0, **fields: Any) -> None:
+        super().__init__(*first, **fields)
+        self.scratch_size = scratch_size
 
 
 config = Exercise(
@@ -161,7 +177,7 @@ config = Exercise(
     solutions=solutions,
     defines="Config",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Give `__init__` a third argument, `scratch_size=None`, and store it like the other two.",
         "In `__eq__`, compare each of the three fields with `==`, and join the results with `and`.",

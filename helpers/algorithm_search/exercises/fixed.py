@@ -7,19 +7,28 @@ from typing import Any
 from helpers.algorithm_search import (
     ALGORITHMS,
     AlgorithmConfig,
-    AutoTuneMap,
-    CostModel,
     MIOpen,
     ProfileResult,
+    Rocm,
     example,
     solutions,
 )
-from helpers.algorithm_search.exercises.shared import written
+from helpers.algorithm_search.measured import TIMED, recorded_clock, recorded_winner
 from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
 from helpers.algorithm_search.solutions import Fixed
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario
 from helpers.kit.compare import kind
+
+BEST = recorded_winner(TIMED["blur"])
+MISPLACED = (
+    "The size sits in the config's second field, which is meant for an algorithm. Pass it by "
+    "name: `scratch_size=...`."
+)
+HIDDEN = (
+    "After your `remember` has run, `self.scratch_size` is no longer a method: a value has taken "
+    "its place. The size belongs in the config."
+)
 
 
 class NextRelease(MIOpen):
@@ -30,33 +39,47 @@ class NextRelease(MIOpen):
         return best._replace(scratch_size=best.scratch_size + 256)
 
 
-BEST = ProfileResult("fft", 0.7, 7_798_784)
-MISPLACED = (
-    "The size sits in the config's second field, which is meant for an algorithm. Pass it by "
-    "name: `scratch_size=...`."
-)
-
-
 def stored(cls: Any) -> str:
     """Look at the config itself, so that its faults are named whatever the other method does."""
-    config = cls().remember(BEST)
+    tf = cls()
+    had_the_method = callable(tf.scratch_size)
+    config = tf.remember(BEST)
+    if had_the_method and not callable(tf.scratch_size):
+        raise NotYet(HIDDEN)
     if not hasattr(config, "algorithm"):
-        raise NotYet(f"`remember` should return a `Config`, but gave {kind(config)}.")
-    fallback = getattr(config, "algorithm_no_scratch", None)
+        raise NotYet(
+            f"`remember` gave {kind(config)}. It should return a config: an object with an "
+            "attribute `.algorithm`."
+        )
     if config.algorithm is None:
         raise NotYet('Your config names no algorithm, and to TensorFlow that means "search".')
     if not isinstance(config.algorithm, str) or config.algorithm != BEST.algorithm:
         raise NotYet("The config's `algorithm` should be the winner's name, `best.algorithm`.")
+    fallback = getattr(config, "algorithm_no_scratch", None)
     if fallback == BEST.scratch_size:
         raise NotYet(MISPLACED)
     if fallback is not None:
         raise NotYet("Leave `algorithm_no_scratch` unset: Find gave no second choice.")
-    if config != cls().remember(BEST):
-        raise NotYet(
-            "The same result gives two configs that are not equal, so no two searches could "
-            "agree. Use your `Config`, which has an `__eq__`."
-        )
     return config.algorithm
+
+
+def calls(cls: Any, names: list[str], **options: Any) -> dict[str, Any]:
+    tf = cls(clock=recorded_clock, **options)
+    real_runs = [tf.plan(TIMED[name]) for name in names]
+    return {"algorithm and scratch": real_runs, "searches": tf.searches}
+
+
+def calls_on(names: list[str], remark: str = "", **options: Any) -> Scenario:
+    lines = [f"one call on each of: {', '.join(names)}", remark]
+    for name in dict.fromkeys(names):
+        best = Rocm(clock=recorded_clock, **options).search(Call(TIMED[name]))
+        lines.append(f"for {name}, Find reports {best.algorithm} and {best.scratch_size:,} bytes")
+    return Scenario("\n".join(filter(None, lines)), partial(calls, names=names, **options))
+
+
+def two_gemm_layers(cls: Any) -> list[tuple[str, int]]:
+    tf = cls()
+    return [tf.plan(example(stride=stride)) for stride in (3, 2, 3)]
 
 
 def both_directions(cls: Any) -> list[tuple[str, int]]:
@@ -66,34 +89,81 @@ def both_directions(cls: Any) -> list[tuple[str, int]]:
 
 def cases() -> Iterator[Scenario]:
     yield Scenario(f"remember({BEST})", stored)
-
-    def run(cls: Any, history: list[dict[str, int]], options: Any = dict) -> dict[str, Any]:
-        tf = cls(**options())
-        plans = [tf.plan(example(**changes)) for changes in history]
-        return {"algorithm and scratch": plans, "searches": tf.searches}
-
-    def patient() -> dict[str, Any]:
-        return {"clock": CostModel(noise=0.01), "cache": partial(AutoTuneMap, threshold=2)}
-
-    plans: list[tuple[list[dict[str, int]], str, Any]] = [
-        ([{}], "", dict),
-        ([{"batch": 1}] * 2, "", dict),
-        ([{"kernel": 3}] * 2, "", dict),
-        ([{}, {"stride": 2}, {}], "", dict),
-        ([{"stride": 2}, {"stride": 3}, {"stride": 2}], "", dict),
-        ([{}] * 2, "with a limit of 4 MB", lambda: {"limit": 4_000_000}),
-        ([{}] * 2, "with a later release of the library", lambda: {"library": NextRelease()}),
-        ([{}] * 3, "with noisy timings, and a cache that waits for 2 equal configs", patient),
-    ]
-    for history, remark, options in plans:
-        label = ", ".join(f"example({written(changes)})" for changes in history)
-        label = f"calls on {label}\n{remark}".strip()
-        yield Scenario(label, partial(run, history=history, options=options))
+    yield calls_on(["blur"])
+    yield calls_on(["digits", "digits"])
+    yield calls_on(["audio", "audio"])
+    yield calls_on(["blur", "digits", "blur"])
+    yield calls_on(["digits", "mix", "tiny", "digits", "mix"])
+    yield calls_on(["blur", "blur"], "with little memory to lend", limit=4_000_000)
+    yield calls_on(["blur", "blur"], "with a later release of MIOpen", library=NextRelease())
+    yield Scenario("two layers that GEMM wins, and then the first again", two_gemm_layers)
     yield Scenario(
-        "example() forward, then for its filters' gradient, then forward", both_directions
+        "one layer's output, then its filters' gradient (which has a search and a config of its "
+        "own),\nthen its output again",
+        both_directions,
     )
 
 
+mistakes = Mistakes(
+    [
+        Mistake(
+            AssumeZero,
+            "Every real run still gets 0 bytes. Store `best.scratch_size`, and read it back.",
+        ),
+        Mistake(
+            WorstCase,
+            "Each real run gets the most that any candidate needs, which can be far more than the "
+            "winner needs.",
+        ),
+        Mistake(SearchAgain, "The sizes are right, but every call searches. A hit should not."),
+    ]
+)
+
+
+@mistakes.known(MISPLACED)
+class SizeAsFallback(Fixed):
+    def remember(self, best: Any) -> Any:
+        return AlgorithmConfig(best.algorithm, best.scratch_size)
+
+
+@mistakes.known(HIDDEN)
+class HidesTheMethod(Fixed):
+    def remember(self, best: ProfileResult) -> Any:
+        vars(self)["scratch_size"] = best.scratch_size
+        return super().remember(best)
+
+
+@mistakes.known(
+    "A number is being called as if it were a function. A candidate's `scratch_size` is a method, "
+    "but in a config, and in `best`, it is already a number, and takes no brackets."
+)
+class CallsTheNumber(Fixed):
+    def scratch_size(self, call: Any, config: Any) -> int:
+        return config.scratch_size(call)
+
+
+@mistakes.known(
+    "The size comes back as `None`. `remember` has to put it in the config, and the method "
+    "`scratch_size` has to return it."
+)
+class SizeUnset(Fixed):
+    def remember(self, best: ProfileResult) -> Any:
+        return AlgorithmConfig(best.algorithm)
+
+
+@mistakes.known(
+    "A winner that needs no scratch gets the most that any candidate needs. A stored 0 is a real "
+    "answer, though `or` and `if` take it for a missing one."
+)
+class ZeroMeansUnset(Fixed):
+    def scratch_size(self, call: Any, config: Any) -> int:
+        return config.scratch_size or self.library.get_workspace_size(call)
+
+
+@mistakes.known(
+    "Every real run gets the size from the latest search, whichever layer that was for. Each "
+    "layer needs its own, so the size belongs in the config."
+)
 class OnSelf(Fixed):
     def remember(self, best: ProfileResult) -> Any:
         self.size = best.scratch_size
@@ -103,6 +173,10 @@ class OnSelf(Fixed):
         return self.size
 
 
+@mistakes.known(
+    "Layers with the same winner get the same size. The size depends on the layer too, so it "
+    "belongs in the config."
+)
 class ByAlgorithm(Fixed):
     sizes: dict[str, int] = {}
 
@@ -114,86 +188,30 @@ class ByAlgorithm(Fixed):
         return self.sizes[config.algorithm]
 
 
+@mistakes.known(
+    "Your sizes follow today's formulas, even when Find reports something else. The formulas are "
+    "the library's own business, and may change with any release. Use the size that Find reported."
+)
 class ByFormula(Fixed):
     def scratch_size(self, call: Any, config: Any) -> int:
         return ALGORITHMS[config.algorithm].scratch_size(call.layer)
 
 
-class OneSize(Fixed):
-    def scratch_size(self, call: Any, config: Any) -> int:
-        return BEST.scratch_size
+def always(size: int) -> type:
+    class OneSize(Fixed):
+        def scratch_size(self, call: Any, config: Any) -> int:
+            return size
+
+    return OneSize
 
 
-class SizeUnset(Fixed):
-    def remember(self, best: ProfileResult) -> Any:
-        return AlgorithmConfig(best.algorithm)
-
-
-class ZeroMeansUnset(Fixed):
-    def scratch_size(self, call: Any, config: Any) -> int:
-        return config.scratch_size or self.library.get_workspace_size(call)
-
-
-class KeepsTheTime(Fixed):
-    def remember(self, best: ProfileResult) -> Any:
-        return best
-
-
-class SizeAsFallback(Fixed):
-    def remember(self, best: Any) -> Any:
-        return solutions.Config(best.algorithm, best.scratch_size)
-
-
-class HidesTheMethod(Fixed):
-    def remember(self, best: ProfileResult) -> Any:
-        vars(self)["scratch_size"] = best.scratch_size
-        return super().remember(best)
-
-
-MISTAKES = [
-    Mistake(SizeAsFallback, MISPLACED),
-    Mistake(
-        HidesTheMethod,
-        "`self.scratch_size` is the method, and you have put a number in its place. The size "
-        "belongs in the config.",
-    ),
-    Mistake(
-        AssumeZero, "Every run still gets 0 bytes. Store `best.scratch_size`, and read it back."
-    ),
-    Mistake(WorstCase, "That is the worst case, which can be far more than the winner needs."),
-    Mistake(SearchAgain, "The sizes are right, but every call searches. A hit should not."),
-    Mistake(
-        SizeUnset,
-        "The size comes back as `None`. `remember` has to put it in the config, with "
-        "`scratch_size=...`, and the method `scratch_size` has to return it.",
-    ),
-    Mistake(
-        ZeroMeansUnset,
-        "A winner that needs no scratch gets the worst case. A stored 0 is a real answer, though "
-        "`or` and `if` take it for a missing one.",
-    ),
-    Mistake(
-        OnSelf,
-        "You keep one size, from the latest search. Each layer needs its own, so it belongs in "
-        "the config.",
-    ),
-    Mistake(
-        ByAlgorithm,
-        "You keep one size for each algorithm. It depends on the layer too, so it belongs in the "
-        "config.",
-    ),
-    Mistake(
-        ByFormula,
-        "You work the size out from a formula. That is the library's private business, and may "
-        "change with any release. Use the size that Find reported.",
-    ),
-    Mistake(
-        KeepsTheTime,
-        "Your config includes the measured time, so no two searches ever agree. Keep the "
-        "decision, and leave out the evidence for it.",
-    ),
-    Mistake(OneSize, "Every layer gets our layer's size. Read each one's own from `config`."),
-]
+for example_size in (BEST.scratch_size, 7_798_784):  # the stub's example, in each edition
+    mistakes.append(
+        Mistake(
+            always(example_size),
+            "Every layer gets the same size. Read each one's own from `config`.",
+        )
+    )
 
 
 fixed = Exercise(
@@ -202,11 +220,13 @@ fixed = Exercise(
     solutions=solutions,
     defines="Fixed",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "`best` is the first result of Find, so it has `.algorithm` and `.scratch_size`.",
         "Whatever `remember` returns comes back to `scratch_size` as `config`, on every call "
         "for that layer.",
+        "Have `remember` return an object that holds both the name and the size. Then "
+        "`scratch_size` has only to return that field of `config`.",
     ],
     why="The size is written down at the one moment when it is known, beside the algorithm that "
     "it belongs to.",

@@ -21,6 +21,8 @@ def cases() -> Iterator[Scenario]:
         {"channels": 3, "size": (4, 7), "filters": 5, "kernel": (2, 3)},
         {"batch": 6, "channels": 2, "size": (9, 8), "filters": 7, "kernel": 3, "stride": 2},
         {"channels": 2, "size": (6, 5), "filters": 3, "kernel": 2, "padding": 1, "dilation": 2},
+        {"channels": 3, "size": (7, 9), "filters": 4, "kernel": (1, 4), "stride": (1, 2)},
+        {"channels": 2, "size": (7, 5), "filters": 3, "kernel": (3, 2), "padding": (0, 2)},
         {"channels": 5, "size": (5, 6), "filters": 2, "kernel": 3, "dtype": "float16"},
         {"channels": 2, "size": (5, 6, 9), "filters": 3, "kernel": (2, 3, 4)},
         {"channels": 33, "size": (120, 110, 100), "filters": 2, "kernel": 3, "dtype": "float64"},
@@ -31,7 +33,10 @@ def cases() -> Iterator[Scenario]:
         yield Scenario(label, partial(run, layer=layer))
 
 
-THIRD_AXIS = "That is right in 2D, but this layer has a third axis. `prod` takes any number."
+THIRD_AXIS = (
+    "That is right in 2D, but this layer has a third axis, as a video does. `prod` takes any "
+    "number of axes."
+)
 MISTAKES = [
     Mistake(
         lambda p: right(p) // p.itemsize,
@@ -44,6 +49,27 @@ MISTAKES = [
     Mistake(
         lambda p: right(p) // p.channels,
         "A window reaches through all the input channels, so a column holds values from each.",
+    ),
+    Mistake(
+        lambda p: right(p) // prod(p.kernel),
+        "That is one value for each window and channel. A window holds as many values from each "
+        "channel as the kernel has weights.",
+    ),
+    Mistake(
+        lambda p: right(p) // prod(p.output),
+        "That is one column. The matrix has a column for each output position.",
+    ),
+    Mistake(
+        lambda p: (p.channels * prod(p.kernel) + prod(p.output)) * p.itemsize,
+        "That is the rows plus the columns. A matrix holds rows times columns values.",
+    ),
+    Mistake(
+        lambda p: p.channels * prod(p.size) * p.itemsize,
+        "That is the size of the image. Its windows overlap, so the matrix holds most values "
+        "several times.",
+    ),
+    Mistake(
+        lambda p: right(p) * 8, "That is 8 times too much: `layer.itemsize` is already in bytes."
     ),
     Mistake(
         lambda p: right(p) * p.filters,
@@ -64,11 +90,12 @@ MISTAKES = [
     Mistake(lambda p: right(p) // prod(p.kernel[2:]), THIRD_AXIS),
     Mistake(
         lambda p: right(p) // prod(p.kernel) * p.kernel[0] ** len(p.kernel),
-        "A kernel need not be square. Multiply all the entries of `layer.kernel`.",
+        "That is right only for a square kernel. Multiply all the entries of `layer.kernel`.",
     ),
     Mistake(
         lambda p: right(p) // p.itemsize * 4,
-        "Not every layer is float32. Use `layer.itemsize` in place of 4.",
+        "That allows 4 bytes for every value, but not every layer is float32. Use "
+        "`layer.itemsize`.",
     ),
     Mistake(
         lambda p: right(p) // prod(p.output) * prod(n - k + 1 for n, k in zip(p.size, p.kernel)),

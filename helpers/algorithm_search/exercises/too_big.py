@@ -19,6 +19,7 @@ LAYERS = {
     "half": conv_layer(
         channels=7, size=(9, 12), filters=3, kernel=(2, 3), stride=2, dtype="float16"
     ),
+    "twin": conv_layer(channels=2, size=(5, 5), filters=9, kernel=3),  # the same as "stem"
 }
 
 
@@ -46,6 +47,7 @@ def cases() -> Iterator[Scenario]:
         (4, 600),
         (4, 2000),
         (4, 0),
+        (5, 600),
     ]:
         layers = dict(islice(LAYERS.items(), count))
         needs = [f"{name!r} (batch {p.batch}) needs {right(p)} bytes" for name, p in layers.items()]
@@ -72,12 +74,17 @@ MISTAKES = [
     ),
     Mistake(
         refusing(lambda sizes, limit: [total > limit for total in accumulate(sizes)]),
-        "You add the sizes up. Each layer gives its scratch back before the next one runs, so "
-        "compare each size alone with the limit.",
+        "You name each layer at which the running total is over the limit. Each layer gives its "
+        "scratch back before the next one runs, so compare each size alone with the limit.",
     ),
     Mistake(
         lambda layers, limit: solutions.too_big(layers, limit)[:1],
-        "You stop at the first layer that is too big. There may be more.",
+        "You name only the first layer that is too big. There may be more.",
+    ),
+    Mistake(
+        lambda layers, limit: list("".join(solutions.too_big(layers, limit))),
+        "Your list holds the names' single letters, as `names += name` would give. "
+        "`names.append(name)` adds the whole name.",
     ),
     Mistake(
         lambda layers, limit: solutions.too_big(layers, 2**32),
