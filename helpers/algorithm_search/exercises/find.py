@@ -90,11 +90,6 @@ mistakes = Mistakes(
             "0 when 0 are available.",
         ),
         Mistake(
-            lambda *args: sorted(unsorted(*args)),
-            "Your results are in order of name, which is how tuples sort: by their first field. To "
-            "sort by time, give a `key`.",
-        ),
-        Mistake(
             lambda *args: solutions.find(*args)[::-1],
             "Your results come slowest first. Turn them round.",
         ),
@@ -179,6 +174,14 @@ def uses_up(layer: ConvParameters, candidates: Any, available: int, time: Any) -
         left = available - sum(result.scratch_size for result in results)
         results += solutions.find(layer, [each], left, time)
     return sorted(results, key=lambda result: result.elapsed_ms)
+
+
+@mistakes.known(
+    "Your results are in order of name, which is how tuples sort: by their first field. To "
+    "sort by time, give a `key`."
+)
+def sorts_with_no_key(*args: Any) -> Any:
+    return sorted(unsorted(*args))
 
 
 find = Exercise(
