@@ -1,6 +1,7 @@
 """A forward pass that leaves no trace on the model, its inputs or PyTorch's random numbers."""
 
 import copy
+import dataclasses
 import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -16,10 +17,16 @@ def tensors_in(value: Any) -> list[Any]:
 
     if isinstance(value, Mapping):
         value = list(value.values())
+    elif dataclasses.is_dataclass(type(value)):
+        value = [getattr(value, field.name, None) for field in dataclasses.fields(value)]
     if isinstance(value, list | tuple):
         return [tensor for item in value for tensor in tensors_in(item)]
     if not isinstance(value, torch.Tensor):
         return []
+    if hasattr(torch.func, "debug_unwrap"):  # absent from older releases
+        value = torch.func.debug_unwrap(value)  # inside vmap, a tensor is a wrapper with no buffer
+    if value.is_nested:
+        raise ValueError("A nested tensor cannot be measured. Pad it to an ordinary one.")
     if value.is_sparse:
         return [value._indices(), value._values()]
     if value.layout == torch.sparse_csr:
@@ -27,6 +34,22 @@ def tensors_in(value: Any) -> list[Any]:
     if value.layout != torch.strided:
         raise ValueError(f"A tensor whose layout is {value.layout} cannot be measured.")
     return [value]
+
+
+def copy_of(inputs: Sequence[Any]) -> Sequence[Any]:
+    """The inputs, for a model to do as it likes with. Views and repeats stay views and repeats."""
+    import torch
+
+    with torch.inference_mode(False):
+        # deepcopy refuses a tensor with a history, so it is given the copies of those.
+        results = {id(x): x.clone() for x in tensors_in(inputs) if not x.is_leaf}
+        try:
+            return copy.deepcopy(inputs, results)
+        except (TypeError, RuntimeError) as error:
+            raise ValueError(
+                "The model runs on a copy of its inputs, and one of them cannot be copied. Pass "
+                "only the tensors, and wrap the model in something that supplies the rest."
+            ) from error
 
 
 class Original(NamedTuple):
@@ -47,16 +70,15 @@ class Trial(ExitStack):
 
         super().__init__()
         self.owner = getattr(f, "__self__", f)  # for model.forward, the model
-        # deepcopy keeps views and repeats as they are, but refuses a tensor with a history.
-        with torch.inference_mode(False):
-            results = {id(x): x.clone() for x in tensors_in(inputs) if not x.is_leaf}
-            self.inputs = copy.deepcopy(inputs, results)
+        self.inputs = copy_of(inputs)
         plain = [x for x in tensors_in(self.inputs) if not isinstance(x, torch.nn.Parameter)]
         self.given = {x.untyped_storage() for x in plain}
         self.made = weakref.WeakSet(self.given)
         self.outside: dict[Any, Original] = {}
         self.names: dict[Any, str] = {}
         self.modules: set[int] = set()
+        self.called: dict[int, Any] = {}  # by id, each module that Python has called
+        self.unwatched = ""  # a call that hid the calls inside it, as torch.cond does
         self.op = "custom op"  # the call that is running, if it is one of PyTorch's own
 
     def __enter__(self) -> Self:
@@ -75,7 +97,7 @@ class Trial(ExitStack):
         self.enter_context(torch.enable_grad())
         if "torch._dynamo" in sys.modules:  # or a compiled model would compile our watching too
             self.enter_context(torch.compiler.set_stance("force_eager"))
-        self.enter_context(torch.nn.modules.module.register_module_forward_pre_hook(self.protect))
+        self.enter_context(torch.nn.modules.module.register_module_forward_pre_hook(self._enter))
         self.enter_context(Watch())
         return self
 
@@ -88,6 +110,8 @@ class Trial(ExitStack):
         name = getattr(func, "__name__", "custom op")
         if name == "backward":
             raise ValueError("f must run a forward pass only, but it calls backward().")
+        if getattr(func, "__module__", "") == "torch.ops.higher_order":
+            self.unwatched = name
         if name in LOOKS:
             return func(*args, **kwargs)
         for tensor in tensors_in([args, kwargs]):
@@ -104,8 +128,13 @@ class Trial(ExitStack):
             is_view = tensor._base is not None and tensor._base.layout == tensor.layout
             base = tensor._base if is_view else tensor
             if base.is_leaf:
-                found = base, base.data, base.grad, base.requires_grad, buffer.clone()
-                self.outside[buffer] = Original(*found)
+                self.outside[buffer] = Original(
+                    base, base.data, base.grad, base.requires_grad, contents=buffer.clone()
+                )
+
+    def _enter(self, module: Any, _args: Any) -> None:
+        self.called[id(module)] = module
+        self.protect(module)
 
     def protect(self, root: Any, _args: Any = ()) -> None:
         """Arrange for a module's attributes, weights and buffers to be put back."""
@@ -128,7 +157,10 @@ class Trial(ExitStack):
 
 def refill(container: Any, contents: Any) -> None:
     container.clear()
-    (container.extend if isinstance(container, list) else container.update)(contents)
+    if isinstance(container, list):
+        container.extend(contents)
+    else:
+        container.update(contents)
 
 
 def put_back(buffer: Any, original: Original) -> None:

@@ -16,11 +16,15 @@ from helpers.saved_tensors.measure import Lifetimes, between_passes
 from helpers.saved_tensors.model.engine import Memory
 from helpers.saved_tensors.model.tensors import Tensor
 from helpers.saved_tensors.pytorch.chart import chart
-from helpers.saved_tensors.pytorch.saved import Kept, blocks, grouped, kept
+from helpers.saved_tensors.pytorch.report import report
+from helpers.saved_tensors.pytorch.saved import Kept
 from helpers.saved_tensors.replay import Run, recording, replay
 from helpers.saved_tensors.timelines import PROGRAMS, life
 
-INSTALL = "To measure a model yourself, run `pip install torch` on a laptop and restart the kernel."
+INSTALL = (
+    "To measure a model yourself, run `%pip install torch` in a cell and restart the kernel. "
+    "That needs the laptop edition: PyTorch does not run in a browser."
+)
 # Read from the source of tfjs 1.0.2 and 4.22.0.
 TFJS_SAVES = {
     "add": ("shape", "input"),
@@ -212,10 +216,7 @@ def saved_by(f: Callable[..., Any], *inputs: Any) -> Figure:
     require_function("f", f, "a PyTorch module or a function")
     if not _has_pytorch():
         raise ModuleNotFoundError(f"saved_by needs PyTorch. {INSTALL}", name="torch")
-    cut = grouped(f)
-    parts = blocks(cut)
-    first = next(name for name, part in cut.named_modules() if part is parts[0]) if parts else ""
-    return chart(kept(f, inputs), kept(cut, inputs, checkpoints=True), len(parts), f"part {first}")
+    return report(f, inputs)
 
 
 def saved_or_recorded(make: Callable[[], Sequence[Any]]) -> Figure | Shown:

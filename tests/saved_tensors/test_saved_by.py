@@ -1,8 +1,10 @@
 """saved_by and the recordings, against PyTorch itself."""
 
 import copy
+import dataclasses
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -186,9 +188,9 @@ def test_with_no_pytorch_the_recording_is_labelled(monkeypatch):
 
     monkeypatch.setitem(sys.modules, "torch", None)
     caption = figures.saved_or_recorded(three_blocks).caption
-    assert caption.startswith("Recorded with PyTorch 2.13.0") and "pip install torch" in caption
+    assert caption.startswith("Recorded with PyTorch 2.13.0") and "%pip install torch" in caption
     assert "nothing to measure" in figures.saved_or_recorded(lambda: None).text
-    with pytest.raises(ModuleNotFoundError, match="pip install torch"):
+    with pytest.raises(ModuleNotFoundError, match="%pip install torch"):
         figures.saved_by(abs, 1)
 
 
@@ -233,3 +235,143 @@ def test_a_lone_block_is_named_and_nothing_is_claimed_of_the_peak(torch):
     assert "round part self_attn" in caption and "peak" not in caption
     flat = nn.Sequential(nn.Linear(4, 4), nn.ReLU(), nn.Linear(4, 4))
     assert figures.saved_by(flat, torch.ones(2, 4)).caption.endswith("so it would not help.")
+
+
+def three_blocks(torch):
+    """On these 16 rows, each block saves 512 bytes of input and 2,048 of relu's output."""
+    nn = torch.nn
+    parts = [nn.Sequential(nn.Linear(8, 32), nn.ReLU(), nn.Linear(32, 8)) for _ in range(3)]
+    return nn.Sequential(*parts), torch.ones(16, 8)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda torch, m: lambda x: m(x).sum(),
+        lambda torch, m: m.forward,
+        lambda torch, m: lambda x: m[2](m[1](m[0](x))),
+        lambda torch, m: torch.vmap(m),
+    ],
+)
+def test_blocks_are_found_behind_a_function(torch, wrap):
+    model, x = three_blocks(torch)
+    caption = figures.saved_by(wrap(torch, model), x).caption
+    assert "keeps 7,168 bytes" in caption and "each of 3 blocks would keep 1,024 bytes" in caption
+    assert all("forward" not in vars(m) for m in model.modules())
+
+
+def test_a_flat_chain_is_cut_behind_a_function_too(torch):
+    chain = torch.nn.Sequential(*(torch.nn.Tanh() for _ in range(16)))
+    x = torch.ones(1, requires_grad=True)
+    assert figures.saved_by(lambda x: chain(x), x).caption == figures.saved_by(chain, x).caption
+    assert "forward" not in vars(chain)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda torch, m: torch.jit.script(m),
+        lambda torch, m: torch.fx.symbolic_trace(m),
+        lambda torch, m: torch.jit.trace(m, torch.ones(16, 8)),
+    ],
+)
+def test_nothing_is_claimed_of_blocks_that_no_checkpoint_reached(torch, hide):
+    model, x = three_blocks(torch)
+    caption = figures.saved_by(hide(torch, model), x).caption
+    assert "keeps 7,168 bytes" in caption and "cannot tell" in caption and "help" not in caption
+
+
+def test_a_function_with_no_blocks_is_not_told_that_checkpoints_are_useless(torch):
+    caption = figures.saved_by(lambda x: x.exp().exp(), torch.ones(2, requires_grad=True)).caption
+    assert "found no blocks, so it cannot tell" in caption
+
+
+def test_a_gradient_inside_the_forward_pass(torch):
+    model, x = three_blocks(torch)
+
+    def slope(x):
+        return torch.autograd.grad(model(x).sum(), x, create_graph=True)[0]
+
+    x.requires_grad_()
+    assert sorted(each.bytes for each in kept(slope, [x])) == bytes_in_graph(torch, slope(x))
+    assert "takes a gradient inside its forward pass" in figures.saved_by(slope, x).caption
+
+
+def test_what_save_on_cpu_holds_is_counted(torch):
+    model, x = three_blocks(torch)
+
+    def offloaded(x):
+        with torch.autograd.graph.save_on_cpu():
+            return model(x)
+
+    caption = figures.saved_by(offloaded, x).caption
+    assert "at least 7,168 bytes" in caption and "cannot see all" in caption
+
+
+def test_what_a_selective_checkpoint_holds_is_counted(torch):
+    from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_contexts
+
+    def products():
+        return create_selective_checkpoint_contexts([torch.ops.aten.addmm.default])
+
+    model, x = three_blocks(torch)
+    figure = figures.saved_by(
+        lambda x: checkpoint(model, x, use_reentrant=False, context_fn=products).sum(), x
+    )
+    assert f"at least {3 * (2048 + 512):,} bytes" in figure.caption
+
+
+def test_a_tensor_on_ctx_is_counted_and_one_on_the_module_is_not(torch):
+    class Triple(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.double = x * 2
+            return x * 3
+
+    class Model(torch.nn.Module):
+        def forward(self, x):
+            self.latest = torch.zeros(100)
+            elsewhere.append(torch.zeros(50))
+            return Triple.apply(x)
+
+    elsewhere = []
+    assert total(kept(Model(), [torch.ones(5, requires_grad=True)]), "activation") == 20
+
+
+def test_inputs_in_a_dataclass_are_inputs(torch):
+    batch = dataclasses.make_dataclass("Batch", ["x"])(torch.ones(3, requires_grad=True) * 2)
+    assert kept(lambda b: b.x.sin(), [batch]) == [Kept("input", "sin", (3,), "float32", 12)]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "make, words",
+    [
+        (lambda torch, m, x: (m, x.numpy()), "Input 1 is of type ndarray.*torch.as_tensor"),
+        (lambda torch, m, x: (m, x.tolist()), "Input 1 is of type list"),
+        (lambda torch, m, x: (m,), "given no input"),
+        (lambda torch, m, x: (torch.nn.ReLU, x), "got its class"),
+        (lambda torch, m, x: (m, (row for row in x)), "cannot be copied"),
+        (lambda torch, m, x: (m, torch.nested.nested_tensor([x, x[:3]])), "nested tensor"),
+        (lambda torch, m, x: (torch.func.grad(lambda x: m(x).sum()), x), "torch.func.grad"),
+        (lambda torch, m, x: (lambda x: torch.cond(x.sum() > 0, m, m, (x,)), x), "inside cond"),
+    ],
+)
+def test_a_refusal_names_its_cause(torch, make, words):
+    with pytest.raises(ValueError, match=words):
+        figures.saved_by(*make(torch, *three_blocks(torch)))
+
+
+def test_the_models_own_error_keeps_its_type_and_says_whose_it_is(torch):
+    with pytest.raises(RuntimeError, match="(?s)shapes.*raised in the model's forward pass"):
+        figures.saved_by(torch.nn.Linear(2, 2), torch.ones(3))
+
+
+def test_the_manuals_example_prints_what_the_manual_says(torch):
+    manual = (Path(__file__).parents[2] / "docs" / "saved-by.md").read_text(encoding="utf-8")
+    *setup, last = manual.split("```")[1].removeprefix("python").strip().splitlines()
+    names = {}
+    exec("\n".join(setup), names)
+    quoted = [line.removeprefix("> ") for line in manual.splitlines() if line.startswith("> ")]
+    assert eval(last, names).caption == " ".join(quoted)

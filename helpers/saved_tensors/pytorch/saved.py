@@ -1,12 +1,19 @@
 """Run a forward pass, and list the buffers that its backward pass would need."""
 
+import gc
 import math
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple, NoReturn
+from unittest import mock
 
 from helpers.trial import Trial, tensors_in
+
+Save = Callable[..., Any]
+Prepare = Callable[[Trial, Save], Callable[..., Any]]
 
 
 class Kept(NamedTuple):
@@ -19,27 +26,98 @@ class Kept(NamedTuple):
     bytes: int  # of the whole buffer, even if only a view of it was saved
 
 
+class NeedsBackward(ValueError):
+    """A gradient was taken through one of our checkpoints, which have only a forward half."""
+
+
+class Pass(NamedTuple):
+    """What was seen of one forward pass."""
+
+    buffers: list[Kept]
+    called: list[Any]  # the modules that Python called
+    own_hooks: bool  # whether f took over the saving, as a checkpoint and save_on_cpu do
+
+
 def kept(f: Callable[..., Any], inputs: Sequence[Any], checkpoints: bool = False) -> list[Kept]:
-    """Each buffer that is still saved when f(*inputs) has returned."""
+    """Each buffer that is still held for the backward pass when f(*inputs) has returned."""
+
+    def prepare(_trial: Trial, save: Save) -> Callable[..., Any]:
+        return with_checkpoints(f, save)
+
+    return forward_pass(f, inputs, prepare if checkpoints else None).buffers
+
+
+def forward_pass(
+    f: Callable[..., Any], inputs: Sequence[Any], prepare: Prepare | None = None
+) -> Pass:
+    """Run f, or what `prepare` makes of it, and note each tensor as PyTorch saves it."""
     from torch.autograd.graph import saved_tensors_hooks
 
     saves = []
 
+    def note(handle: Any, by: str = "") -> None:
+        saves.append((weakref.ref(handle), by or trial.op))  # PyTorch alone keeps it alive
+
     def save(tensor: Any, by: str = "") -> Any:
         handle = tensor.detach()  # as in tfjs: a new handle on the same buffer
-        saves.append((weakref.ref(handle), by or trial.op))  # PyTorch alone keeps it alive
+        note(handle, by)
         return handle
 
     with Trial(f, inputs) as trial, saved_tensors_hooks(save, lambda handle: handle):
-        run = with_checkpoints(f, save) if checkpoints else f
-        _result = run(*trial.inputs)  # while this lives, so does what it needs
-        alive = [(handle(), by) for handle, by in saves]  # None, if its branch was thrown away
+        run = prepare(trial, save) if prepare else f
+        with overhearing(note) as hooks:
+            result = run(*trial.inputs)  # while this lives, so does what it needs
+    if trial.unwatched:
+        raise ValueError(f"saved_by cannot see what is saved inside {trial.unwatched}.")
 
-    buffers: dict[Any, list[tuple[Any, str]]] = {}
-    for handle, by in alive:
-        for tensor in tensors_in(handle):
-            buffers.setdefault(tensor.untyped_storage(), []).append((tensor, by))
-    return [described(trial, b, users) for b, users in buffers.items() if b.nbytes()]
+    users: dict[Any, list[tuple[Any, str]]] = {}
+    for handle, by in saves:
+        for tensor in tensors_in(handle()):  # none, if its branch was thrown away
+            users.setdefault(tensor.untyped_storage(), []).append((tensor, by))
+    buffers = [described(trial, buffer, users[buffer]) for buffer in users if buffer.nbytes()]
+
+    graph = [y.grad_fn for y in tensors_in(result)]
+    del result
+    if unsaved := bytes_held_by(graph, trial.made - trial.given - users.keys()):
+        buffers.append(Kept("activation", "held by hooks or custom ops", (), "", unsaved))
+    return Pass(buffers, list(trial.called.values()), bool(hooks))
+
+
+@contextmanager
+def overhearing(note: Callable[[Any], None]) -> Iterator[list[str]]:
+    """Lists the model's own saving hooks, and notes the tensors that they make.
+
+    PyTorch calls only the innermost hooks, so ours hear nothing while those are in force.
+    """
+    from torch.autograd.graph import saved_tensors_hooks
+
+    found, enter = [], saved_tensors_hooks.__enter__
+
+    def pack(their_pack: Callable[[Any], Any], tensor: Any) -> Any:
+        packed = their_pack(tensor)
+        for handle in tensors_in(packed):
+            note(handle)
+        return packed
+
+    def entering(hooks: Any) -> None:
+        found.append(type(hooks).__name__)
+        enter(saved_tensors_hooks(partial(pack, hooks.pack_hook), hooks.unpack_hook))
+
+    with mock.patch.object(saved_tensors_hooks, "__enter__", entering):
+        yield found
+
+
+def bytes_held_by(graph: list[Any], unsaved: weakref.WeakSet) -> int:
+    """Drop the graph, and count the buffers that die with it, as one held by `ctx.x = x` does."""
+
+    def alive() -> int:
+        if unsaved:
+            gc.collect()
+        return sum(buffer.nbytes() for buffer in unsaved)
+
+    before = alive()
+    graph.clear()
+    return before - alive()
 
 
 def described(trial: Trial, buffer: Any, users: list[tuple[Any, str]]) -> Kept:
@@ -79,15 +157,19 @@ def grouped(f: Any) -> Any:
     return nn.Sequential(*(f[i : i + length] for i in range(0, len(f), length)))
 
 
-def with_checkpoints(f: Callable[..., Any], save: Callable[..., Any]) -> Callable[..., Any]:
+def with_checkpoints(f: Callable[..., Any], save: Save) -> Callable[..., Any]:
     """f with a checkpoint round each of its blocks, or round it all if it has none."""
     from torch.autograd.graph import saved_tensors_hooks
 
     # The forward half of torch.utils.checkpoint, which would take seconds to import.
     def checkpoint(segment: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         inputs = [save(tensor, "checkpoint") for tensor in tensors_in([args, kwargs])]
-        with saved_tensors_hooks(lambda _: inputs, lambda held: held):
+        held = SimpleNamespace(inputs=inputs)  # stands in for all that the segment saves
+        with saved_tensors_hooks(lambda _: held, run_again):
             return segment(*args, **kwargs)
+
+    def run_again(_held: Any) -> NoReturn:
+        raise NeedsBackward
 
     for block in blocks(f):
         vars(block)["forward"] = partial(checkpoint, block.forward)  # the trial undoes this
