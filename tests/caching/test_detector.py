@@ -1,12 +1,15 @@
 import dataclasses
 import math
+import textwrap
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from numpy.lib.stride_tricks import as_strided
 
 from helpers.caching import conv1d, find_stale
+from helpers.caching.detector import effort
 from helpers.caching.detector.sameness import copied, same
 from helpers.caching.review import CachedPositions, Positions
 
@@ -197,3 +200,200 @@ def test_any_result_is_shown_where_it_differs_and_gets_a_true_test(torch, wrap, 
     with pytest.raises(AssertionError):
         run_its_test(finding, Stale=Stale, **names)
     run_its_test(finding, Stale=Sound, **names)
+
+
+class KeepsStrides:
+    """Reads each input with the strides of the first input that had its shape."""
+
+    def __init__(self):
+        self.strides = {}
+
+    def __call__(self, x):
+        x = getattr(x, "held", x)
+        if isinstance(x, np.ndarray):
+            return as_strided(x, strides=self.strides.setdefault(x.shape, x.strides)).copy()
+        return x.as_strided(x.shape, self.strides.setdefault(x.shape, x.stride())).clone()
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x, Box])
+def test_a_sliced_input_keeps_its_strides(wrap):
+    inputs = [wrap(np.arange(4.0).reshape(2, 2)), wrap(np.arange(8.0).reshape(2, 4)[:, ::2])]
+    finding = find_stale(KeepsStrides, inputs)
+    assert str(finding.steps) == "[used(inputs[0]), used(inputs[1])]"
+    assert "with 3 at [1, 1]" in finding.message  # from a gap, as it would be in the original
+    with pytest.raises(AssertionError):
+        run_its_test(finding, KeepsStrides=KeepsStrides, inputs=inputs)
+
+
+def test_a_sliced_tensor_keeps_its_strides(torch):
+    grid = torch.arange(8.0).reshape(2, 4)
+    assert len(find_stale(KeepsStrides, [torch.ones(2, 2), grid[:, ::2]]).steps) == 2
+    for view in (grid[1:, 1::2], grid.T, grid[0].expand(3, 4), grid[:0, ::2], grid[1, 1]):
+        twin = copied(view)
+        assert torch.equal(twin, view) and (twin.stride() == view.stride() or not view.numel())
+        assert twin.untyped_storage().data_ptr() != grid.untyped_storage().data_ptr()
+
+
+@given(
+    st.tuples(*[st.slices(4)] * 3),
+    st.permutations(range(3)),
+    st.sampled_from("bdFU"),
+    st.booleans(),
+)
+def test_a_copy_has_the_values_and_strides_of_any_view(slices, axes, dtype, repeated):
+    view = np.arange(64).astype(dtype).reshape(4, 4, 4)[slices].transpose(axes)
+    view = np.broadcast_to(view, (2, *view.shape)) if repeated else view
+    twin = copied(view)
+    np.testing.assert_array_equal(twin, view, strict=True)
+    assert (twin.strides == view.strides or not view.size) and not np.shares_memory(twin, view)
+
+
+class Scaled:
+    def __init__(self, scale=1):
+        self.scale, self.weight = scale, 1
+
+    def __call__(self, x):
+        return x * self.scale * self.weight
+
+
+class KeepsItsWeight(Scaled):
+    def __call__(self, x):
+        return x * self.scale * vars(self).setdefault("kept", self.weight)
+
+
+ACTIONS = {
+    "load": lambda target: setattr(target, "weight", target.weight + target.scale),
+    "double": lambda target: setattr(target, "scale", 2 * target.scale),
+}
+
+
+def test_an_action_is_a_step_and_the_printed_test_gives_it_to_both_objects():
+    finding = find_stale(KeepsItsWeight, [1], actions=ACTIONS)
+    assert str(finding.steps) == "[used(1), actions['load'](used), used(1)]"
+    with pytest.raises(AssertionError):
+        run_its_test(finding, KeepsItsWeight=KeepsItsWeight, actions=ACTIONS)
+    run_its_test(finding, KeepsItsWeight=Scaled, actions=ACTIONS)
+
+
+def test_actions_that_read_and_change_settings_accuse_no_sound_object():
+    finding = find_stale(Scaled, [1], {"scale": [1, 3]}, actions=ACTIONS)
+    planned = 5 + 5**2 + 5**3 + 100
+    assert f"Tried {planned} histories, made from 1 input, 2 edits and 2 actions" in repr(finding)
+    assert not finding.found and "Not tried" not in repr(finding)
+
+
+def test_an_action_that_fails_or_is_random_is_reported():
+    broken = find_stale(Scaled, [1], actions={"typo": lambda target: target.laod()})
+    assert "refused: actions['typo'](used) (AttributeError" in repr(broken)
+    rng = np.random.default_rng(0)
+    shaken = find_stale(Scaled, [1], actions={"x": lambda s: setattr(s, "weight", rng.random())})
+    assert not shaken.found and "already disagree" in repr(shaken)
+
+
+def test_the_commonest_causes_in_pytorch(torch):
+    class Folded(torch.nn.Linear):
+        def forward(self, x):
+            factor = 2 if self.training else 1
+            kept = vars(self).setdefault("kept", self.weight.detach() * factor)
+            return x.to(kept.dtype) @ kept.T
+
+    def make():
+        torch.manual_seed(0)
+        return Folded(2, 2, bias=False).eval()
+
+    for action in (
+        lambda module: module.load_state_dict({"weight": torch.ones(2, 2)}),
+        lambda module: module.to(torch.float64),
+        lambda module: module.train(),
+    ):
+        assert len(find_stale(make, [torch.ones(2)], actions={"change": action}).steps) == 3
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Time stands still, unless a test's object moves it on."""
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(effort, "monotonic", lambda: clock.now)
+    return clock
+
+
+def slowed(base, clock):
+    class Slow(base):
+        def __call__(self, x):
+            clock.now += 1
+            return super().__call__(x)
+
+    return Slow
+
+
+def test_a_slow_search_shows_progress_stops_and_says_how_far_it_got(clock, capsys):
+    finding = find_stale(slowed(Scaled, clock), [1], actions=ACTIONS, seconds=4)
+    assert clock.now == 5  # two calls and a fresh one, then one call and a fresh one
+    assert "time ran out after 2 of 139 histories" in repr(finding)
+    assert "Not tried: actions['double'](used)" in repr(finding)
+    assert "Tried 1 of 139 histories: 3 of 4 seconds" in capsys.readouterr().out
+
+
+def test_a_finding_whose_check_was_cut_short_says_so(clock):
+    finding = find_stale(slowed(KeepsItsWeight, clock), [1], actions=ACTIONS, seconds=20)
+    assert len(finding.steps) == 3 and "time ran out" in finding.message and clock.now < 40
+
+
+def test_a_quick_search_prints_nothing_and_a_talkative_object_is_capped(capsys):
+    find_stale(Scaled, [1])
+    assert capsys.readouterr().out == ""
+    find_stale(lambda: lambda x: print("called"), [1])
+    printed = capsys.readouterr().out
+    assert "called" in printed and "more characters" in printed and len(printed) < 1000
+
+
+def test_it_owns_up_to_missing_a_cache_that_the_class_shares():
+    class Shared(Scaled):
+        kept = {}
+
+        def __call__(self, x):
+            return self.kept.setdefault(x, x * self.scale)
+
+    finding = find_stale(Shared, [1], {"scale": [1, 2]})
+    assert not finding.found and "shared by the whole class" in repr(finding)
+
+
+@pytest.mark.parametrize("kind", [str, str.encode, list])
+@pytest.mark.parametrize("middle", ["#", "##"])
+def test_long_results_are_shown_where_they_differ(kind, middle):
+    class Template:
+        def __init__(self, word):
+            self.word = self.kept = word
+
+        def __call__(self, x):
+            return kind(x + self.kept + x)
+
+    used, fresh = find_stale(Template, ["a" * 500], {"word": ["@", middle]}).message.split("\n")[1:]
+    assert "[500]" in used and "@" in used and "[500]" in fresh and "#" in fresh
+    assert len(used) < 150
+
+
+def test_the_advice_on_a_named_method_works_as_written():
+    class Tokenizer:
+        def __init__(self, lower):
+            self.lower = self.kept = lower
+
+        def encode(self, text):
+            return text.lower() if self.kept else text
+
+    for make in (Tokenizer, lambda lower: Tokenizer(lower).encode):
+        with pytest.raises((TypeError, ValueError), match="named method") as refusal:
+            find_stale(make, ["A"], {"lower": [True, False]})
+    recipe = str(refusal.value).partition("runs it:\n")[2]
+    exec(textwrap.dedent(recipe), names := {"YourClass": Tokenizer})
+    assert find_stale(names["Tried"], ["A"], {"lower": [True, False]}).found
+
+
+@pytest.mark.parametrize(
+    "named, words",
+    [({"seconds": bad}, "seconds must be") for bad in (0, -1, math.nan, "9", None, True)]
+    + [({"actions": [print]}, "must be a dict"), ({"actions": {"a": 1}}, "must be a function")],
+)
+def test_bad_actions_and_seconds_are_named(named, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        find_stale(Scaled, [1], **named)

@@ -1,1 +1,1 @@
-"""The lesson's detector, for any callable object: `search` finds, `sameness` compares."""
+"""The lesson's detector, for any callable object: begin reading at `search`."""

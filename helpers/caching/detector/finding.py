@@ -8,15 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.caching.detector.sameness import (
-    as_array,
-    copied,
-    is_tensor,
-    parting,
-    result,
-    tolerance,
+from helpers.caching.detector.copying import copied, is_tensor
+from helpers.caching.detector.sameness import as_array, parting, result, same, tolerance
+from helpers.caching.detector.subject import (
+    Edits,
+    Step,
+    Subject,
+    afterwards,
+    arguments,
+    followed_by,
 )
-from helpers.caching.detector.subject import Edits, Step, Subject
+
+CONTEXT = {str: 20, bytes: 20, list: 2, tuple: 2}  # items shown on each side of a difference
+MAX_ERROR = 200  # characters
+NO_PROOF = """That is no proof. Other inputs, settings or actions may still show it.
+A cache shared by the whole class, or a global one, is not seen: fresh objects use it too."""
 
 
 class Difference(NamedTuple):
@@ -46,20 +52,47 @@ def unsteady() -> Finding:
     words = (
         "Cannot tell: two fresh objects already disagree, so neither can judge a used one.\n"
         "Give each the same weights (set a seed inside `make`), and turn off any randomness in a "
-        "call, such as dropout (`.eval()`) or added noise."
+        "call, such as dropout (`.eval()`) or added noise. An action must also do the same thing "
+        "each time, and must not turn randomness on."
     )
     return Finding(words, [])
 
 
 def acquit(subject: Subject) -> Finding:
     results = list(subject.known.values())
-    if all(isinstance(each, Exception) for each in results):
+    if results and all(isinstance(each, Exception) for each in results):
         words = f"Cannot tell: every call raised an error, such as {results[0]!r}."
         return Finding(f"{words}\nEach item of `inputs` is passed as one argument.", [])
-    words = "Nothing stale found: after each history tried, a used object agreed with a fresh one."
-    if idle := [step for step in subject.edits if not any(step in key for key in subject.known)]:
-        words += f"\nNot tried, or refused by the object: {', '.join(map(repr, idle))}."
-    return Finding(f"{words}\nThat is no proof. Other inputs or settings may still show it.", [])
+    headline = (
+        "Nothing stale found: after each history tried, a used object agreed with a fresh one."
+    )
+    return Finding("\n".join([headline, _how_much(subject), *_left_out(subject), NO_PROOF]), [])
+
+
+def _how_much(subject: Subject) -> str:
+    effort = subject.effort
+    if effort.ran_out:
+        return (
+            f"The time ran out after {effort.tried:,} of {effort.planned:,} histories. "
+            f"To try more, raise `seconds={effort.seconds:g}`, or use a smaller object or inputs."
+        )
+    kinds = {"input": subject.calls, "edit": subject.edits, "action": subject.actions}
+    counts = [f"{len(steps)} {kind}{'s' * (len(steps) != 1)}" for kind, steps in kinds.items()]
+    return f"Tried {effort.tried:,} histories, made from {counts[0]}, {counts[1]} and {counts[2]}."
+
+
+def _left_out(subject: Subject) -> list[str]:
+    """The steps that had no part in any comparison."""
+    compared = {step for key in subject.known for step in key}
+    idle = [s for s in subject.calls + subject.edits + subject.actions if s not in compared]
+    lines = [
+        f"Not tried, as it was refused: {step} ({subject.refusals[step][:MAX_ERROR]})"
+        for step in idle
+        if step in subject.refusals
+    ]
+    if unreached := [repr(step) for step in idle if step not in subject.refusals]:
+        lines.append(f"Not tried: {', '.join(unreached)}.")
+    return lines
 
 
 def accuse(subject: Subject, found: Difference) -> Finding:
@@ -74,11 +107,20 @@ def accuse(subject: Subject, found: Difference) -> Finding:
         lines.append(
             "One call gave two answers. That is no fault if it is meant to learn or count."
         )
+    elif any(step.is_action for step in found.steps):
+        lines.append("That is no fault if a call is meant to change it, as in training batch norm.")
+    if subject.effort.ran_out:
+        lines.append(
+            "The time ran out while checking this. A shorter history may fail too, and rare "
+            "randomness is not ruled out. To be surer, raise `seconds`."
+        )
     return Finding("\n".join(lines), found.steps, _test(subject, found, way, want))
 
 
 def _brief(value: Any, other: Any) -> str:
     """A result in one line. An array is shown where it is furthest from the other."""
+    if type(value) is type(other) and type(value) in CONTEXT and _is_cut_short(value, other):
+        return _around_the_difference(value, other)
     if not all(is_tensor(x) or isinstance(x, np.ndarray) for x in (value, other)):
         return f"raises {value!r}" if isinstance(value, Exception) else reprlib.repr(value)
     words = f"{value.dtype} of shape {tuple(value.shape)}"
@@ -92,20 +134,37 @@ def _brief(value: Any, other: Any) -> str:
     return f"{words}, with {a[place].item():.6g} at {list(map(int, place))}"
 
 
+def _is_cut_short(*values: Any) -> bool:
+    return any(reprlib.repr(value) != repr(value) for value in values)
+
+
+def _around_the_difference(value: Any, other: Any) -> str:
+    """A long string or list, near the first place where the other is unlike it."""
+    unlike = (i for i, (ours, theirs) in enumerate(zip(value, other)) if not same(ours, theirs))
+    place = next(unlike, min(len(value), len(other)))
+    context = CONTEXT[type(value)]
+    start, stop = max(place - context, 0), min(place + context + 1, len(value))
+    part = value[start:stop]
+    shown = repr(part) if isinstance(part, str | bytes) else reprlib.repr(part)
+    return f"length {len(value)}, first differs at [{place}]; [{start}:{stop}] is {shown}"
+
+
 def _test(subject: Subject, found: Difference, way: str, want: Any) -> str:
     """`way` leads to the part of the result that differs, and `want` is that part when fresh."""
     name = getattr(subject.maker, "__name__", "")
 
     def made(edits: Edits) -> str:
-        values = ", ".join(f"{attribute}={step.code}" for attribute, step in edits.items())
+        values = ", ".join(
+            f"{attribute}={step.code}" for attribute, step in arguments(edits).items()
+        )
         return f"{name if name.isidentifier() else 'make'}({values})"
 
     *earlier, last = found.steps
-    lines, edits = [f"used = {made(subject.start)}"], dict(subject.start)
+    lines, edits = [f"used = {made(subject.start)}"], subject.start
     for step in earlier:
-        if step.attribute:
-            edits[step.attribute] = step
-        refused = not step.attribute and result(subject.make(edits), step.value)
+        if not step.is_call:
+            edits = followed_by(edits, step)
+        refused = step.is_call and result(subject.make(edits), step.value)
         lines += _raising(step) if isinstance(refused, Exception) else [repr(step)]
     if isinstance(found.want, Exception):
         lines += _raising(last)
@@ -114,6 +173,7 @@ def _test(subject: Subject, found: Difference, way: str, want: Any) -> str:
         if _yields(subject.make(found.edits), last):
             calls = [f"list({call})" for call in calls]
         lines.append(f"fresh = {made(found.edits)}")
+        lines += [step.line("fresh") for step in afterwards(found.edits)]
         lines.append(_assertion(want).format(", ".join(call + way for call in calls)))
     return "\n    ".join(["def test_a_used_object_agrees_with_a_fresh_one():", *lines])
 

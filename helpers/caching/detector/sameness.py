@@ -1,11 +1,12 @@
 """When two results count as the same. Rounding is no difference; a shape or a type is."""
 
-import copy
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+
+from helpers.caching.detector.copying import copied, is_tensor
 
 ROUNDING = {2: 1e-2, 4: 1e-5}  # by a float's bytes; wider ones get 1e-7
 
@@ -17,24 +18,6 @@ def result(function: Callable[[Any], Any], argument: Any) -> Any:
         return copied(list(value) if isinstance(value, Iterator) else value)
     except Exception as error:
         return error
-
-
-def copied(value: Any) -> Any:
-    if is_tensor(value):  # deepcopy refuses a tensor that has a gradient's history
-        return value.detach().clone().requires_grad_(value.requires_grad)
-    if type(value) in (list, tuple):
-        return type(value)(map(copied, value))
-    if type(value) is dict:
-        return {key: copied(item) for key, item in value.items()}
-    try:
-        twin = copy.deepcopy(value)
-    except Exception:
-        return value
-    return value if type(value) is object else twin  # a bare marker is known by its identity
-
-
-def is_tensor(value: Any) -> bool:
-    return hasattr(value, "detach") and hasattr(value, "requires_grad")
 
 
 def same(a: Any, b: Any, depth: int = 30) -> bool:
