@@ -289,22 +289,120 @@ class OldNameDropsTheKernel(Public):
         return self.convolution_op(x, self.kernel)
 
 
+def padded_by(count):
+    class Padded(Conv1DBefore):
+        def call(self, x):
+            if self.padding == "causal":
+                x = np.concatenate([np.zeros(count(self)), x])
+            return convolution(x, self.kernel, self.strides, self.op_padding(), self.dilation_rate)
+
+    return Padded
+
+
+class WholeNumbersOnly(NoBuild):
+    def call(self, x):
+        return super().call(x).astype(int)
+
+
+def keyed_with(extra):
+    class Cautious(CachingConv1D):
+        key = None
+
+        def call(self, x):
+            key = (self.get_config(), extra(self, x))
+            if key != self.key:
+                self.key, self.op = key, self.make_op()
+            return self.op(x, self.kernel)
+
+    return Cautious
+
+
+class OwnKeyButSharedOp(CachingConv1D):
+    key, slot = None, {}
+
+    def call(self, x):
+        if self.key != self.get_config():
+            self.key, self.slot["op"] = self.get_config(), self.make_op()
+        return self.slot["op"](x, self.kernel)
+
+
+class NeverHitsWhenCausal(ConfigKey):
+    def call(self, x):
+        y = super().call(x)
+        self.key = None if self.padding == "causal" else self.key
+        return y
+
+
+class ForgetsForAnyOtherName(Forgets):
+    def __setattr__(self, name, value):
+        CachingConv1D.__setattr__(self, name, value)
+        if name != "op":
+            self.op = None
+
+
+def remembers_by_length(layer):
+    op, answers = closure(layer), {}
+    return lambda x, kernel: answers.setdefault(len(x), op(x, kernel))
+
+
+def remembers_the_kernel(layer):
+    op, kernels = closure(layer), []
+
+    def run(x, kernel):
+        kernels.append(kernel)
+        return op(x, kernels[0])
+
+    return run
+
+
+def builds_its_judge_from_digits(layer, history):
+    for step in history:
+        if isinstance(step, Edit):
+            setattr(layer, step.setting, step.value)
+            continue
+        judge = type(layer)([1, 10, 100], **layer.get_config())
+        if outcome(layer, step.length) != outcome(judge, step.length):
+            return False
+    return True
+
+
+class OnlyTheNewNamePads(Conv1DAfter):
+    _convolution_op = Public.convolution_op
+
+    def convolution_op(self, x, kernel):
+        return self._convolution_op(self.pad_causal(x) if self.padding == "causal" else x, kernel)
+
+    def call(self, x):
+        return self.convolution_op(x, self.kernel)
+
+
+class OldNameSetInBuild(Public):
+    def build(self, length):
+        self._convolution_op = self.convolution_op
+
+
 # Nearly right answers, each with words that its verdict must hold.
 WRONG = {
     "freeze": [
         (runs_a_twin, "calls a copy of the layer"),
         (snapshot_on_the_layer, "kept on the layer"),
         (snapshot_at_first_use, "when the op first runs"),
+        (remembers_by_length, "run one op on"),
+        (remembers_the_kernel, "the first kernel"),
     ],
     "sneaky": [
         ([Edit("padding", "same"), Call(8), Edit("strides", 2), Call(8)], "A new stride"),
         ([Edit("padding", "same"), Call(8), Edit("dilation_rate", 2)], "End the history"),
         ([Edit("padding", "same")], "End the history"),
+        ([Call(8)], "no edit between two calls"),
+        ([Call(2), Edit("strides", 2), Call(2)], "so does a fresh one"),
     ],
     "agrees": [
         (returns_inside_the_loop, "inside the loop"),
         (edits_both, "the same history"),
         (trusts_the_fix, "own class"),
+        (builds_its_judge_from_digits, "only for a layer whose kernel"),
+        (lambda layer, history: counting(layer, history[:8]), "Call(12)"),
         (empties_the_history, "changes `history`"),
         (detector(lambda a, b: any(p != q for p, q in zip(a, b))), "the shorter outcome"),
         (detector(lambda a, b: a != b, length=8), "`step.length`"),
@@ -316,22 +414,26 @@ WRONG = {
         (StoresThePadding, "stores `mode`"),
         (OverridesTheStoredOp, "still relies"),
         (AsksTheOpPadding, "never is"),
+        (padded_by(lambda layer: 2 * layer.dilation_rate), "three weights"),
+        (padded_by(lambda layer: len(layer.kernel) - 1), "only at a dilation of 1"),
+        (WholeNumbersOnly, "values differ"),
     ],
     "invalidate": [
-        (WatchesTheKernel, "leave `kernel` out"),
         (ForgetsAtOnce, "away at once"),
         (ReadsTheConfigTooSoon, "making a layer"),
     ],
     "full_key": [
         (KeyedFreeze, "cannot do causal"),
-        (OneSlotForAll, "share one op"),
-        (KeyedOnKernelSize, "no setting has changed"),
+        (OneSlotForAll, "shared one op"),
+        (OwnKeyButSharedOp, "a second layer with stride 2"),
+        (NeverHitsWhenCausal, "nothing has changed"),
         (MissesWhenAllDiffer, "any one of the three"),
     ],
     "review": [([9, 1], "only position 0"), ([4, 1], "happen to be right")],
     "bridge": [
         (OldNameForgetsCausal, "fails on causal padding"),
         (OldNameDropsTheKernel, "ignores the kernel"),
+        (OnlyTheNewNamePads, "Your `convolution_op` adds the causal zeros"),
     ],
 }
 
@@ -350,10 +452,20 @@ RIGHT = {
         ),
     ],
     "agrees": [counting, recursive],
-    "full_key": [ConfigKey, SharedDictionary],
-    "invalidate": [Forgets, ForgetsOnChange],
-    "no_cache": [PadsByHand, NoBuild],
-    "bridge": [Alias, KeepsTheSnapshot],
+    "full_key": [
+        ConfigKey,
+        SharedDictionary,
+        KeyedOnKernelSize,
+        keyed_with(lambda layer, x: len(x)),
+        keyed_with(lambda layer, x: (layer.kernel.tolist(), x.tolist())),
+    ],
+    "invalidate": [Forgets, ForgetsOnChange, WatchesTheKernel, ForgetsForAnyOtherName],
+    "no_cache": [
+        PadsByHand,
+        NoBuild,
+        padded_by(lambda layer: (len(layer.kernel) - 1) * layer.dilation_rate),
+    ],
+    "bridge": [Alias, KeepsTheSnapshot, OldNameSetInBuild],
     "review": [[5, 4], (2, 100, 100, 50), np.array([8, 6])],
 }
 

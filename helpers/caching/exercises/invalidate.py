@@ -7,7 +7,7 @@ from helpers.caching import CachingConv1D, solutions
 from helpers.caching.exercises.shared import cache_cases, without
 from helpers.caching.model.histories import DIGITS
 from helpers.caching.model.layer import SETTINGS
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -16,6 +16,20 @@ def cases() -> Iterator[Scenario]:
         lambda cls: cls(DIGITS).get_config(),
     )
     yield from cache_cases()
+
+
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "Your layer has no op left when it comes to run one: storing a new op throws it away at once. "
+    "`self.op = ...` goes through `__setattr__` too, and must be left alone there. Test `name in "
+    "(...)`, with the names of the settings."
+)
+class AlwaysForgets(solutions.WatchfulConv1D):
+    def __setattr__(self, name: str, value: Any) -> None:
+        CachingConv1D.__setattr__(self, name, value)
+        CachingConv1D.__setattr__(self, "op", None)
 
 
 def forgets_when(condition: Callable[[str], bool]) -> type:
@@ -32,47 +46,26 @@ def watches_all_but(setting: str) -> type:
     return forgets_when(lambda name: name in without(setting))
 
 
-class AlwaysForgets(solutions.WatchfulConv1D):
-    def __setattr__(self, name: str, value: Any) -> None:
-        CachingConv1D.__setattr__(self, name, value)
-        CachingConv1D.__setattr__(self, "op", None)
-
-
-MISTAKES = [
-    Mistake(
-        AlwaysForgets,
-        "Storing a new op throws it away at once. Your test of `name` is missing, lets `'op'` "
-        "through, or is always true (as `name == 'a' or 'b'` is). Try `name in (...)`.",
-    ),
+mistakes.append(
     Mistake(
         forgets_when(lambda name: True),
-        "`self.op = None` is an assignment too, so `__setattr__` calls itself for ever. Your test "
-        "of `name` is missing or always true (as `name == 'a' or 'b'` is). Try `name in (...)`.",
-    ),
-    Mistake(
-        forgets_when(lambda name: name != "op"),
-        "Any assignment throws your op away, even one of new weights, so training would make one "
-        "at every step. The op depends on the three settings only.",
-    ),
-    Mistake(
-        forgets_when(lambda name: name in (*SETTINGS, "kernel")),
-        "New weights throw your op away too. It is handed them at each call, so leave `kernel` "
-        "out of your list.",
-    ),
-    Mistake(
-        forgets_when(lambda name: name not in ("op", "kernel")),
-        "Other attributes, which the op does not depend on, throw it away too. List the three "
-        "names that matter, not the ones that do not.",
-    ),
+        "Making a layer ends in a `RecursionError`. An assignment inside `__setattr__`, such as "
+        "`self.op = None`, runs `__setattr__` again, so that second run must assign nothing more. "
+        "Test `name in (...)`, with the names of the settings. (A test such as `name == 'a' or "
+        "'b'` would always be true.)",
+    )
+)
+mistakes.append(
     Mistake(
         forgets_when(lambda name: False),
-        "No edit ever drops the op. `name` is a string such as `'strides'`; set `self.op = None`.",
-    ),
-    *(
-        Mistake(watches_all_but(name), f"An assignment to `{name}` leaves the old op in place.")
-        for name in SETTINGS
-    ),
-]
+        "No edit ever drops the op. When `name` is a setting, such as the string `'strides'`, set "
+        "`self.op = None`.",
+    )
+)
+mistakes.extend(
+    Mistake(watches_all_but(name), f"An assignment to `{name}` leaves the old op in place.")
+    for name in SETTINGS
+)
 
 
 invalidate = Exercise(
@@ -81,12 +74,18 @@ invalidate = Exercise(
     solutions=solutions,
     defines="WatchfulConv1D",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "`call` makes a new op whenever `self.op` is `None`, so that is how to drop one.",
-        "`__setattr__` runs for every attribute, `op` and `kernel` included. Act only when "
-        "`name` is one of the three settings.",
+        "Read `call` first. It makes a new op whenever `self.op` is `None`. So to throw the op "
+        "away, all that you need is `self.op = None`.",
+        "Now decide when. `__setattr__` runs for every assignment, and `name` is the attribute's "
+        "name as a string. Which three names make the stored op wrong?",
+        "You cannot drop the op for every name. `self.op = None` is an assignment too, so it "
+        "would run `__setattr__` again, without end.",
+        "So put `self.op = None` under the test `if name in ('strides', 'padding', "
+        "'dilation_rate'):`.",
     ],
     why="The work moves from every call to every edit. The price is a list of names that must "
-    "grow whenever someone adds a setting.",
+    "grow whenever someone adds a setting. Dropping the op for other names too is safe, and only "
+    "makes more ops.",
 )

@@ -9,7 +9,8 @@ from helpers.arrays import Array
 from helpers.caching import Conv1D, Conv1DBefore, convolution, solutions
 from helpers.caching.exercises.shared import layer_cases, live_op
 from helpers.caching.model.histories import DIGITS, ramp
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.caching.model.ops import pad
+from helpers.kit import Exercise, Mistakes, NotYet, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -44,58 +45,88 @@ def cases() -> Iterator[Scenario]:
     yield Scenario("", without_stored_values)
 
 
-class LeftoverFlag(Conv1DBefore):
-    def call(self, x: Array) -> Array:
-        return live_op(self, self.pad_causal(x) if self._is_causal else x)
+mistakes = Mistakes()
 
 
-class LeftoverOp(Conv1DBefore):
-    def call(self, x: Array) -> Array:
-        x = self.pad_causal(x) if self.padding == "causal" else x
-        return self._convolution_op(x, self.kernel)
-
-
-class NoCausalZeros(Conv1DBefore):
-    def call(self, x: Array) -> Array:
-        return live_op(self, x)
-
-
-class AlwaysPads(Conv1DBefore):
-    def call(self, x: Array) -> Array:
-        return live_op(self, self.pad_causal(x))
-
-
-class CausalPassedOn(Conv1DBefore):
-    def call(self, x: Array) -> Array:
-        return convolution(x, self.kernel, **self.get_config())
-
-
+@mistakes.known(
+    "Your layer gives the answers for a dilation of 1, whatever `self.dilation_rate` is. "
+    "`convolution` takes the dilation as its fifth argument."
+)
 class NoDilation(Conv1DBefore):
     def call(self, x: Array) -> Array:
         x = self.pad_causal(x) if self.padding == "causal" else x
         return convolution(x, self.kernel, self.strides, self.op_padding())
 
 
-MISTAKES = [
-    Mistake(NoDilation, "`convolution` is not given `self.dilation_rate`, so it uses 1."),
-    Mistake(AlwaysPads, "`pad_causal` always adds zeros. Call it only when the padding is causal."),
-    Mistake(
-        LeftoverFlag,
-        "The op is live now, but `_is_causal` is a stored value too, worked out in the "
-        "constructor. Keras 2.7 shipped with this very leftover.",
-    ),
-    Mistake(LeftoverOp, "You still call the stored `_convolution_op`. Call `convolution` itself."),
-    Mistake(
-        NoCausalZeros,
-        "Causal padding never gets its zeros. Run `x = self.pad_causal(x)` when `self.padding` is "
-        "causal. (`self.op_padding()` never is.)",
-    ),
-    Mistake(
-        CausalPassedOn,
-        "`convolution` does not know causal padding. Add those zeros yourself, and hand it "
-        "`self.op_padding()`.",
-    ),
-]
+@mistakes.known(
+    "Your layer adds the causal zeros whatever its padding is. They belong only to causal "
+    "padding, and `pad_causal` does not test that for you."
+)
+class AlwaysPads(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        return live_op(self, self.pad_causal(x))
+
+
+@mistakes.known(
+    "Your layer follows most edits, but it adds the causal zeros only if it was made with causal "
+    "padding. That is how `_is_causal` behaves: it is a stored value too, worked out in the "
+    "constructor. Keras 2.7 shipped with this very leftover."
+)
+class LeftoverFlag(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        return live_op(self, self.pad_causal(x) if self._is_causal else x)
+
+
+@mistakes.known(
+    "Your layer goes on using the stride, dilation and op padding that it had at its first call, "
+    "as the stored `_convolution_op` does. Hand `convolution` the settings as they are now."
+)
+class LeftoverOp(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        x = self.pad_causal(x) if self.padding == "causal" else x
+        return self._convolution_op(x, self.kernel)
+
+
+@mistakes.known(
+    "With causal padding, your layer adds no zeros. They are needed when `self.padding` is "
+    "causal. (`self.op_padding()` never is: it says what the op should be told.)"
+)
+class NoCausalZeros(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        return live_op(self, x)
+
+
+@mistakes.known(
+    "With causal padding, your layer raises an error: `convolution` is asked for a padding that "
+    "it does not know. The layer has to add those zeros itself, and then ask for "
+    "`self.op_padding()`."
+)
+class CausalPassedOn(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        return convolution(x, self.kernel, **self.get_config())
+
+
+@mistakes.known(
+    "Your layer adds the right number of causal zeros only for a kernel of three weights. A "
+    "kernel needs `dilation_rate` zeros for each gap between its weights. `self.pad_causal(x)` "
+    "counts them for you."
+)
+class ZerosForThreeWeights(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        if self.padding == "causal":
+            x = pad(x, 2 * self.dilation_rate)
+        return live_op(self, x)
+
+
+@mistakes.known(
+    "Your layer adds the right number of causal zeros only at a dilation of 1. A dilated kernel "
+    "reaches further back, so it needs more. `self.pad_causal(x)` counts them for you."
+)
+class ZerosForNoDilation(Conv1DBefore):
+    def call(self, x: Array) -> Array:
+        if self.padding == "causal":
+            x = pad(x, len(self.kernel) - 1)
+        return live_op(self, x)
 
 
 no_cache = Exercise(
@@ -104,11 +135,18 @@ no_cache = Exercise(
     solutions=solutions,
     defines="LiveConv1D",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "The old `call` reads two stored values. Replace each with what it was worked out from.",
-        "Add the causal zeros if `self.padding` is causal now. Then call `convolution` with the "
-        "arguments that `build` used to freeze.",
+        "Look at `call` in `Conv1DBefore`. It reads two stored values, `_is_causal` and "
+        "`_convolution_op`. For each one, find the line that stored it, and see what it was "
+        "worked out from.",
+        "Begin with the flag. It stood for `self.padding == 'causal'`, so make that test in "
+        "`call` itself. When it is true, put the zeros in front with `x = self.pad_causal(x)`.",
+        "Now the op. It was `convolution` with three settings filled in. Call `convolution` "
+        "yourself, with `x`, the layer's kernel, and those three settings read from `self`.",
+        "One of the three needs care. `convolution` does not know causal padding, so give it "
+        "`self.op_padding()` and not `self.padding`. The order is `x, kernel, strides, padding, "
+        "dilation_rate`. Return the result.",
     ],
     why="Nothing is stored, so nothing can go stale: not the op, and not the causal flag either.",
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.caching import solutions
 from helpers.caching.review import CachedPositions, Positions
-from helpers.kit import Exercise, Mistake, Scenario, Seen
+from helpers.kit import Exercise, Mistake, Mistakes, Scenario, Seen
 from helpers.kit.cases import whole_numbers
 
 FINDINGS = [  # from the furthest from the bug to the nearest
@@ -37,28 +37,37 @@ def cases() -> Iterator[Scenario]:
     yield Scenario("", run)
 
 
-MISTAKES = [
+mistakes = Mistakes()
+
+
+mistakes.append(
     Mistake(
         [3, 8],
         "Each prompt is the longest so far, so the table is worked out anew every time. A stale "
         "value needs a cache hit.",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [8, 8],
         "That is a hit, but on a table made for the same length. The patch also reuses a table "
         "that was made for a different one.",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [4, 2],
         "The table is reused for a shorter prompt, but the rows you ask for happen to be right. "
         "When do the values in the table depend on the length?",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [8, 1],
         "Nearly: the table is stale, but a prompt of one token reads only position 0, which is 0 "
         "however much the table is squeezed.",
-    ),
-]
+    )
+)
 
 
 review = Exercise(
@@ -67,10 +76,16 @@ review = Exercise(
     solutions=solutions,
     defines="prompts",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "List what the stored table was worked out from. Then list what the `if` looks at.",
-        "Call the original `Positions()` on lengths 3 and 8, and compare the first three values.",
+        "A wrong answer can only come from a table that is reused. Read the `if` in the patch: "
+        "after a prompt of one length, which lengths reuse its table?",
+        "Reuse does no harm if the start of a long table is the same as a short table. Is it? "
+        "Look at what each value is multiplied by, and at when that is less than 1.",
+        "Try it in a new cell. Run `Positions()(3)` and `Positions()(8)`, and compare the first "
+        "three values of each.",
+        "So the first prompt must be long enough to be squeezed, which means longer than `limit`. "
+        "The second must be shorter than the first, and longer than one token.",
     ],
     why="The table's values depend on the length it was made for, but the patch asks only "
     "whether it is long enough. One long prompt changes the answers to shorter ones after it.",

@@ -30,7 +30,9 @@ HISTORIES: list[History] = [
     [SAME, Call(9), DILATE, Call(8), Edit("dilation_rate", 3), Call(9), VALID, Call(9)],
     [STRIDE, Call(9), Edit("strides", 3), Call(9)],
     [DILATE, Call(9), Edit("dilation_rate", 3), Call(9)],
+    [SAME, Call(5), CAUSAL, Call(5), Edit("dilation_rate", 3), Call(2)],
 ]
+OTHER_KERNELS: list[list[float]] = [[2, -7], [4], [0.5, -2.25, 3, 1.5]]
 
 
 def layer_cases() -> Iterator[Scenario]:
@@ -46,6 +48,21 @@ def layer_cases() -> Iterator[Scenario]:
         layer.kernel = [2, -7, 3]
         return layer(UNEVEN)
 
+    def other_kernel(cls: Any, kernel: list[float], settings: dict[str, Any]) -> Array:
+        return cls(kernel, **settings)(UNEVEN / 4)
+
+    def longer_kernel(cls: Any) -> Array:
+        layer = cls(DIGITS, padding="causal")
+        layer(ramp(6))
+        layer.kernel = [2, -7, 3, 5]
+        return layer(ramp(6))
+
+    def two_layers(cls: Any) -> Array:
+        first, second = cls(DIGITS), cls([2, -7], strides=2)
+        first(ramp(6))
+        second(ramp(6))
+        return first(ramp(6))
+
     for history in HISTORIES:
         yield Scenario(f"the last call of {history}", partial(last_output, history=history))
     leaves_causal: History = [Call(5), VALID, Call(5)]
@@ -56,16 +73,35 @@ def layer_cases() -> Iterator[Scenario]:
     yield Scenario(
         f"Call(9), then layer.kernel = [2, -7, 3], then layer({UNEVEN.tolist()})", new_values
     )
+    variants: list[dict[str, Any]] = [
+        {"padding": "causal"},
+        {"padding": "causal", "dilation_rate": 3},
+        {"padding": "same", "strides": 2},
+    ]
+    for kernel, settings in itertools.product(OTHER_KERNELS, variants):
+        label = f"a layer made with the kernel {kernel} and {settings}"
+        label += f"\ncalled on {(UNEVEN / 4).tolist()}"
+        yield Scenario(label, partial(other_kernel, kernel=kernel, settings=settings))
+    yield Scenario(
+        "causal padding, Call(6), then layer.kernel = [2, -7, 3, 5], then Call(6)", longer_kernel
+    )
+    yield Scenario("Call(6), then a second layer with stride 2 runs, then Call(6)", two_layers)
 
 
 def cache_cases(keyed: bool = False) -> Iterator[Scenario]:
-    """As `layer_cases`, and an op must be reused for as long as it is right."""
+    """As `layer_cases`, and an op must be reused when nothing about the layer or input is new.
+
+    A cache may be more cautious than it need be, and miss on new weights or a new length.
+    """
 
     def stores_an_op(cls: Any) -> str:
         layer = cls(DIGITS, strides=next(UNSEEN_STRIDES))
         layer(ramp(8))
         if not layer.ops_made:
-            raise NotYet("Your layer never calls `self.make_op()`. Here the cache is to stay.")
+            raise NotYet(
+                "The answers are right, but a new layer gives one without calling "
+                "`self.make_op()`. Get each op from there, so that the check can count them."
+            )
         return "an op is made"
 
     def reuses(cls: Any, first: History, between: Callable[[Conv1D], object]) -> str:
@@ -76,19 +112,17 @@ def cache_cases(keyed: bool = False) -> Iterator[Scenario]:
         between(layer)
         layer(ramp(8))
         if layer.ops_made != made:
-            raise NotYet("A new op is made, although no setting has changed since the call before.")
+            raise NotYet("A new op is made, although nothing has changed since the call before.")
         return "the op is reused"
 
     yield from layer_cases()
     yield Scenario("", stores_an_op)
     plans: list[tuple[History, str, Callable[[Conv1D], object]]] = [
         ([Call(8)], "", lambda layer: None),
-        ([Call(9)], "", lambda layer: None),
+        ([Call(8), Call(8)], "", lambda layer: None),
         ([Call(8), STRIDE, Call(8)], "", lambda layer: None),
-        ([Call(8)], "layer.name = 'first', then ", lambda x: setattr(x, "name", "first")),
-        ([Call(8)], "layer.kernel = [2, -7, 3], then ", lambda x: setattr(x, "kernel", [2, -7, 3])),
-        ([Call(8)], "layer.kernel = [2, -7], then ", lambda x: setattr(x, "kernel", [2, -7])),
-        ([Call(8)], "layer.rate = 0.5, then ", lambda x: setattr(x, "rate", 0.5)),
+        ([CAUSAL, Call(8)], "", lambda layer: None),
+        ([SAME, DILATE, Call(8)], "", lambda layer: None),
         ([Call(8)], "another layer runs, then ", lambda x: type(x)(DIGITS, strides=2)(ramp(8))),
     ]
     if keyed:

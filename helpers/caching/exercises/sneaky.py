@@ -5,7 +5,7 @@ from typing import Any
 
 from helpers.caching import Call, Edit, conv1d, fresh, outcome, solutions
 from helpers.caching.model.histories import DIGITS, calls
-from helpers.kit import Exercise, Mistake, NotYet, Scenario, Seen
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario, Seen
 
 
 def cases() -> Iterator[Scenario]:
@@ -29,7 +29,9 @@ def cases() -> Iterator[Scenario]:
         frozen = conv1d("before", DIGITS)
         next(calls(frozen, history))  # the settings at the first call
         kinds = [type(step) for step in history]
-        if got != want and (isinstance(got, str) or isinstance(want, str)):
+        if isinstance(got, str) and isinstance(want, str):
+            seen = "an error from both layers"
+        elif isinstance(got, str) or isinstance(want, str):
             seen = "an error from one layer"
         elif got != want and len(got) == len(want):
             seen = "the right length, wrong values"
@@ -48,37 +50,60 @@ def cases() -> Iterator[Scenario]:
     yield Scenario("", run)
 
 
-MISTAKES = [
+mistakes = Mistakes()
+
+
+mistakes.append(
     Mistake(
         [Edit("padding", "same"), Edit("dilation_rate", 2), Call(8)],
-        "The snapshot is taken at the first call, so it already holds your edits. "
-        "Your history needs a call, then an edit, then another call.",
-    ),
+        "Your history makes no edit between two calls. The snapshot is taken at the first call, "
+        "so it holds any edit made before then. You need a call, then an edit, then another call.",
+    )
+)
+mistakes.append(
     Mistake(
         [Call(8), Edit("strides", 2), Call(8)],
         "That is a stale answer, but its length gives it away. A new stride nearly always changes "
         "the length, whatever the padding. Leave the stride alone, and edit another setting.",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [Call(8), Edit("dilation_rate", 2), Call(8)],
         "That is a stale answer, but its length gives it away: the padding is valid at the first "
         "call or at the last. Which padding keeps the output as long as the input?",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [Edit("padding", "causal"), Call(8), Edit("padding", "same"), Call(8)],
         "That is stale, but the length gives it away. This layer was made with valid padding, so "
         "its `_is_causal` stays `False` and no causal zeros are added. Begin with same padding.",
-    ),
+    )
+)
+mistakes.append(
     Mistake(
         [Call(8), Edit("strides", 1), Call(8)],
-        "The last call is right: your edits after the first call make no difference to it.",
-    ),
+        "The last call is right: on that input, the settings at the first call and those at the "
+        "last give the same answer.",
+    )
+)
+mistakes.append(
     Mistake(
         [Call(8), Edit("strides", 2), Edit("dilation_rate", 2), Call(8)],
-        "One of the two layers raises an error, and an error is not sneaky. Keep the input "
-        "longer than the kernel's span, and do not set stride and dilation both above 1.",
-    ),
-]
+        "At the last call one of the two layers raises an error, and an error is not sneaky. Keep "
+        "the input longer than the kernel's span, and do not set stride and dilation both above "
+        "1.",
+    )
+)
+mistakes.append(
+    Mistake(
+        [Call(8), Edit("dilation_rate", 2), Call(2)],
+        "At the last call your layer raises an error, and so does a fresh one. There are no "
+        "outputs to compare. Keep the input longer than the kernel's span, and do not set stride "
+        "and dilation both above 1.",
+    )
+)
 
 
 sneaky = Exercise(
@@ -86,11 +111,17 @@ sneaky = Exercise(
     title="The right length, the wrong values",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "With valid padding, nearly every edit changes the length. Begin with an edit of the "
-        "padding, before the first call.",
-        "With same padding, the length depends on the stride and on no other setting.",
+        "A layer can only go stale if something changes after its snapshot. So your history needs "
+        "a call, then an edit, then another call.",
+        "Now you want an edit that changes the values but not how many there are. With valid "
+        "padding, nearly every edit changes the length. Is there a padding that holds the length "
+        "still?",
+        "With same padding, the length depends on the stride and on no other setting. So begin "
+        "your history with `Edit('padding', 'same')`, before the first call.",
+        "That leaves the edit between the two calls. It must not be the stride. Which setting "
+        "changes the inputs that each output reads?",
     ],
     why="The length does not give this edit away, so a test of shapes passes, the next layer "
     "accepts the output, and every result after it is quietly wrong.",
