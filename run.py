@@ -37,6 +37,27 @@ PYTHON = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")  # with
 # Only an environment that holds this file is ours. Its words say where and for which Python the
 # environment was made, and then what was installed. Each is written once it is true.
 STAMP = "made-by-run-py.txt"
+# The course is installed as a .pth file, which Python skips if it is hidden, and macOS hides such
+# files in iCloud folders (python/cpython#148121). This start-up module does that file's job. With
+# the course itself on PYTHONPATH, a stray random.py beside run.py would hide the standard one.
+STARTUP = """\
+# Written by run.py: it lets this environment's Python find the course.
+import os, sys
+
+here = os.path.dirname(__file__)
+venv = os.path.dirname(here)
+course = os.path.dirname(venv)
+if os.path.realpath(sys.prefix) == os.path.realpath(venv) and course not in sys.path:
+    sys.path.append(course)
+
+# Homebrew's Python and Debian's have a module of this name too, which must still run.
+sys.path.remove(here)
+ours = sys.modules.pop("sitecustomize")
+try:
+    import sitecustomize
+except ImportError:
+    sys.modules["sitecustomize"] = ours
+"""
 MODULES = ["helpers", "jupyterlab", "ipykernel", "ipywidgets", "numpy", "tflite", "flatbuffers"]
 TASKS = {
     "test": ["pytest", "--numprocesses=auto", "--maxprocesses=4"],
@@ -157,10 +178,11 @@ def digest(data: bytes) -> str:
 def inspect(venv: Path) -> tuple[str, list[str]]:
     """The version of the environment's Python, if that runs and has pip, and what it lacks."""
     code = (
-        "import pip, sys, importlib.util as u; print('\\n%d.%d' % sys.version_info[:2], "
-        "*[name for name in sys.argv[1:] if not getattr(u.find_spec(name), 'origin', None)])"
+        "import pip, sys, importlib.util as u; sys.path.append(sys.argv[1]); "  # as STARTUP does
+        "print('\\n%d.%d' % sys.version_info[:2], "
+        "*[name for name in sys.argv[2:] if not getattr(u.find_spec(name), 'origin', None)])"
     )
-    command = [str(venv / PYTHON), "-I", "-c", code, *MODULES]
+    command = [str(venv / PYTHON), "-I", "-c", code, str(ROOT), *MODULES]
     try:
         printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
     except (OSError, subprocess.CalledProcessError):
@@ -272,15 +294,25 @@ def save_wheels(venv: Path) -> int:
     return 0
 
 
+def startup_folder(venv: Path) -> Path:
+    """A folder that holds STARTUP, under the name that Python runs as it starts."""
+    file = venv / "startup" / "sitecustomize.py"
+    if not file.is_file() or file.read_bytes() != STARTUP.encode():
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(STARTUP.encode())
+    return file.parent
+
+
 def hand_over(venv: Path, module: list[str]) -> int:
     """Run a module with the environment's Python, which from here on owns Ctrl+C."""
     python = venv / PYTHON
     os.environ["PATH"] = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     os.environ.pop("PYTHONHOME", None)
-    theirs = os.environ.get("PYTHONPATH")
-    if theirs:  # still searched, but after the course's packages
+    path = [str(startup_folder(venv))]
+    if theirs := os.environ.get("PYTHONPATH"):  # still searched, but after the course's packages
         ours = [*venv.glob("Lib/site-packages"), *venv.glob("lib/python*/site-packages"), ROOT]
-        os.environ["PYTHONPATH"] = os.pathsep.join([*map(str, ours), theirs])
+        path += [*map(str, ours), theirs]
+    os.environ["PYTHONPATH"] = os.pathsep.join(path)
     command = [str(python), "-P", "-m", *module]  # -P: a helpers.py in this folder is not ours
     if os.name != "nt":
         sys.stdout.flush()

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -232,3 +233,52 @@ def test_no_file_of_theirs_hides_one_of_ours(checkout, tmp_path):
     env = {**os.environ, "PYTHONPATH": str(tmp_path / "path")}
     command = [sys.executable, str(checkout.root / "run.py")]
     assert subprocess.check_output(command, cwd=tmp_path, env=env).strip() == b"ours"
+
+
+STARTS_A_KERNEL = """
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+
+manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+manager.start_kernel()
+try:
+    client = manager.blocking_client()
+    client.start_channels()
+    client.wait_for_ready()
+    client.execute_interactive("import helpers; print(helpers.WHOSE)")
+finally:
+    manager.shutdown_kernel(now=True)
+"""
+
+
+def test_kernels_find_the_course_when_python_skips_its_pth_file(checkout, tmp_path):
+    """Only macOS and Windows can hide a file by a flag. Here it is absent, to the same effect."""
+    site = packages(run.set_up("learner"))
+    for name in run.MODULES:
+        (site / f"{name}.py").unlink()
+    (site / "jupyter.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
+    (checkout.root / "helpers").mkdir()
+    (checkout.root / "helpers" / "__init__.py").write_bytes(b"WHOSE = 'ours'")
+    (checkout.root / "helpers" / "cli.py").write_text(STARTS_A_KERNEL, encoding="utf-8")
+    (checkout.root / "random.py").write_bytes(b"raise SystemExit('theirs')")
+    shutil.copy(run.__file__, checkout.root)
+    env = {**run.plain_environment(), "IPYTHONDIR": str(tmp_path / "ipython")}
+    alone = [run.VENV / run.PYTHON, "-P", "-c", "import helpers"]
+    assert subprocess.run(alone, env=env, capture_output=True).returncode
+    assert run.inspect(run.VENV)[1] == []  # or run.py would set a sound environment aside
+    command = [sys.executable, str(checkout.root / "run.py")]
+    assert subprocess.check_output(command, cwd=tmp_path, env=env).strip() == b"ours"
+
+
+def test_the_startup_module_leaves_other_pythons_as_they_were(checkout, tmp_path):
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs" / "sitecustomize.py").write_bytes(b"print('their own start-up')")
+    startup = run.startup_folder(run.set_up("learner"))
+
+    def started_with(*path):
+        env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))}
+        command = [sys.executable, "-c", "import sys; print(ascii(sys.path))"]
+        return subprocess.check_output(command, env=env, stderr=subprocess.STDOUT)
+
+    assert started_with(startup, tmp_path / "theirs") == started_with(tmp_path / "theirs")
+    assert started_with(startup) == started_with()
