@@ -1,6 +1,8 @@
 import dataclasses
 import math
+import re
 import textwrap
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -397,3 +399,11 @@ def test_the_advice_on_a_named_method_works_as_written():
 def test_bad_actions_and_seconds_are_named(named, words):
     with pytest.raises((TypeError, ValueError), match=words):
         find_stale(Scaled, [1], **named)
+
+
+def test_the_manuals_example_gives_what_the_manual_shows():
+    manual = (Path(__file__).parents[2] / "docs/find-stale.md").read_text(encoding="utf-8")
+    code, shown = re.findall(r"```\w+\n(.*?)\n```", manual, re.S)[:2]
+    set_up, _, call = code.rpartition("\n")
+    exec(set_up, names := {})
+    assert repr(eval(call, names)).startswith(shown)

@@ -1,11 +1,10 @@
 """What a search may spend: it keeps the time, shows progress, and caps the object's prints."""
 
 import contextlib
-import numbers
 import sys
 from collections.abc import Iterable, Iterator
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, SupportsFloat
 
 from helpers.arguments import T
 
@@ -17,7 +16,7 @@ class Effort:
     """Use it in a `with` block, which holds prints back until its end."""
 
     def __init__(self, seconds: float) -> None:
-        if isinstance(seconds, bool) or not isinstance(seconds, numbers.Real):
+        if isinstance(seconds, bool) or not isinstance(seconds, SupportsFloat):
             raise TypeError(f"seconds must be a number, such as 60, but is {seconds!r}.")
         if not seconds > 0:
             raise ValueError(f"seconds must be more than 0, but is {seconds!r}.")

@@ -19,7 +19,8 @@ from helpers.caching.detector.subject import (
     followed_by,
 )
 
-CONTEXT = {str: 20, bytes: 20, list: 2, tuple: 2}  # items shown on each side of a difference
+# How many items are shown on each side of a difference.
+CONTEXT: dict[type, int] = {str: 20, bytes: 20, list: 2, tuple: 2}
 MAX_ERROR = 200  # characters
 NO_PROOF = """That is no proof. Other inputs, settings or actions may still show it.
 A cache shared by the whole class, or a global one, is not seen: fresh objects use it too."""
@@ -74,7 +75,7 @@ def _how_much(subject: Subject) -> str:
     if effort.ran_out:
         return (
             f"The time ran out after {effort.tried:,} of {effort.planned:,} histories. "
-            f"To try more, raise `seconds={effort.seconds:g}`, or use a smaller object or inputs."
+            f"To try more, raise `seconds` above {effort.seconds:g}, or use smaller inputs."
         )
     kinds = {"input": subject.calls, "edit": subject.edits, "action": subject.actions}
     counts = [f"{len(steps)} {kind}{'s' * (len(steps) != 1)}" for kind, steps in kinds.items()]
@@ -108,7 +109,7 @@ def accuse(subject: Subject, found: Difference) -> Finding:
             "One call gave two answers. That is no fault if it is meant to learn or count."
         )
     elif any(step.is_action for step in found.steps):
-        lines.append("That is no fault if a call is meant to change it, as in training batch norm.")
+        lines.append("That is no fault if it is meant to learn from calls, as batch norm is.")
     if subject.effort.ran_out:
         lines.append(
             "The time ran out while checking this. A shorter history may fail too, and rare "
