@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from helpers.saved_tensors import DisposedError, Engine, op
-from helpers.saved_tensors.model.tensors import Tensor, TensorLike
+from helpers.saved_tensors.all_but_tile import AllButTile
+from helpers.saved_tensors.model.tensors import Tensor
 
 
 def tile_gradient(dy: np.ndarray, length: int) -> np.ndarray:
@@ -30,25 +31,12 @@ def save(tf: Engine, x: Tensor) -> Tensor:
     return saved
 
 
-class Repaired(Engine):
+class Repaired(AllButTile):
     @op
     def tile(tf, x: Tensor, reps: Sequence[int]) -> Tensor:
         y = tf.tile_kernel(x, reps)
         saved = tf.save(x)
         return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros_like(saved), dy))
-
-    def arg_reduce(tf, x: Tensor, axis: int, kernel: Callable) -> Tensor:
-        x = tf.axis_last(x, axis)
-        y = tf.run_kernel(lambda v: kernel(v, axis=-1), x, dtype="int32")
-        saved = tf.save(x)
-        return tf.with_gradient(y, lambda dy: tf.zeros_like(saved))
-
-    @op
-    def greater_equal(tf, a: TensorLike, b: TensorLike) -> Tensor:
-        a, b = tf.match(a, b)
-        y = tf.run_kernel(np.greater_equal, a, b, dtype="bool")
-        a, b = tf.save(a), tf.save(b)
-        return tf.with_gradient(y, lambda dy: tf.zeros_like(a), lambda dy: tf.zeros_like(b))
 
 
 def survives(tf: Engine, f: Callable, x: Tensor) -> bool:

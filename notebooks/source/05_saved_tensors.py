@@ -46,6 +46,7 @@ import numpy as np
 from helpers.kit import begin, browse, diff, progress, source, table
 from helpers.saved_tensors import Engine, op
 from helpers.saved_tensors import exercises as ex, explorers, figures, questions
+from helpers.saved_tensors.all_but_tile import AllButTile
 from helpers.saved_tensors.model import after, before
 
 begin(ex)
@@ -272,7 +273,7 @@ ex.save.check(save)
 
 
 # %%
-class Repaired(Engine):
+class Repaired(AllButTile):
     """Repaired("before", "node") gives [-2, -2, -2] for the first cell's gradient."""
 
     @op
@@ -280,13 +281,6 @@ class Repaired(Engine):
         y = tf.tile_kernel(x, reps)
         gradient = ...
         return tf.with_gradient(y, gradient)
-
-    def arg_reduce(tf, x, axis, kernel):
-        return after.arg_reduce(tf, x, axis, kernel)
-
-    @op
-    def greater_equal(tf, a, b):
-        return after.greater_equal(tf, a, b)
 
 
 ex.repair.check(Repaired)

@@ -297,18 +297,86 @@ def saves_its_output_too(tf, f, x):
     return y
 
 
+def returns_what_append_does(tf, x):
+    if tf.tape is None:
+        return x
+    return tf.tape.saved.append(tf.keep(tf.clone(x)))
+
+
+def has_no_return_at_all(tf, x):
+    solutions.save(tf, x)
+
+
+def returns_the_list(tf, x):
+    solutions.save(tf, x)
+    return tf.tape.saved if tf.tape else x
+
+
+def one_handle_for_each_buffer(tf, x):
+    for saved in tf.tape.saved if tf.tape else []:
+        if saved.buffer is x.buffer and saved.shape != x.shape:
+            return saved
+    return solutions.save(tf, x)
+
+
+def saves_as_float(tf, x):
+    return solutions.save(tf, x if x.dtype == "float32" else tf.cast(x, "float32"))
+
+
+class SavesOnTheEngine(solutions.Repaired):
+    @op
+    def tile(tf, x, reps):
+        y = tf.tile_kernel(x, reps)
+        tf.saved = tf.save(x)
+        return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros_like(tf.saved), dy))
+
+
+class ForgetsLambda(solutions.Repaired):
+    @op
+    def tile(tf, x, reps):
+        y = tf.tile_kernel(x, reps)
+        return tf.with_gradient(y, tf.add_slices(tf.zeros_like(tf.save(x)), dy))  # noqa: F821
+
+
+def shape_on_the_engine(tf, x, reps):
+    tf.shape = x.shape
+    y = tf.tile_kernel(x, reps)
+    return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros(tf.shape), dy))
+
+
+def segment_on_the_engine(tf, f, x):
+    tf.segment = f
+    y = tf.record(tf.using(None, lambda: tf.tidy(lambda: f(x))), x)
+    saved = tf.save(x)
+    return tf.with_gradient(y, lambda dy: tf.grad(tf.segment)(saved, dy))
+
+
+def overwrites_its_total(dy, length):
+    for start in range(0, len(dy), length):
+        total = dy[start : start + length]
+    return total
+
+
 WRONG = {
     "tile_gradient": [
         (lambda dy, n: dy.reshape(-1, n).sum(0).round(2), "values differ"),
         (lambda dy, n: dy.reshape(-1, n).sum(0, keepdims=True), "shape"),
+        (overwrites_its_total, "last copy's share"),
     ],
     "needs": [
         ({**solutions.needs, "sin": np.array(["input", "output"])}, "must be one of"),
+        ({**solutions.needs, "sin": input}, "with its quotes"),
         ({"add": "nothing"}, "an entry for 'sin'"),
         ({**solutions.needs, "sin": "Output"}, "output is not enough"),
     ],
     "save": [
         (none_outside_grad, "must still return x"),
+        (returns_what_append_does, "returns `None`"),
+        (has_no_return_at_all, "`None`"),
+        (returns_the_list, "something other than a tensor"),
+        (one_handle_for_each_buffer, "reshape(exp(x), [3, 1])"),
+        (saves_as_float, "dtype is float32"),
+        (lambda tf, x: tf.keep(x * 1), "calls itself"),
         (saves_twice, "tensors=4"),
         (saves_a_reshape, "on node"),
         (saves_a_product, "calls itself"),
@@ -318,6 +386,8 @@ WRONG = {
     "repair": [
         (type("Repaired", (TileAlone,), {"tile": op(disposes_its_input)}), "belongs to the caller"),
         (SavesY, "wrong shape"),
+        (SavesOnTheEngine, "the first gets the second's shape"),
+        (ForgetsLambda, "`dy` does not exist yet"),
     ],
     "survives": [
         (swallows_the_crash, "did not report it"),
@@ -327,7 +397,11 @@ WRONG = {
         (survives_on(lambda tf, x: x**2), "tf.square(x)"),
         (survives_on(lambda tf, x: np.negative(x)), "x.numpy()"),
     ],
-    "lean_tile": [(keeps_its_zeros, "tensors=2"), (zeros_shaped_as_y, "wrong shape")],
+    "lean_tile": [
+        (keeps_its_zeros, "tensors=2"),
+        (zeros_shaped_as_y, "wrong shape"),
+        (shape_on_the_engine, "remember its own"),
+    ],
     "step": [
         (lambda tf, w, gradient, rate: w - rate * gradient(w), "You need the tidy"),
         (vectors_only, "broadcast"),
@@ -336,7 +410,8 @@ WRONG = {
     ],
     "review": [(throws_the_suspect_away, "on the way from x to your result is sound")],
     "checkpoint": [
-        (checkpoint_holding(lambda tf, x: tf.keep(x)), "never released"),
+        (checkpoint_holding(lambda tf, x: tf.keep(x)), "kept for ever"),
+        (segment_on_the_engine, "checkpoint(tf, transpose, x)"),
         (checkpoint_holding(listed), "x is disposed"),
         (saves_its_output_too, "more than x"),
     ],

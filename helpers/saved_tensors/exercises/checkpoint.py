@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from helpers.arrays import Array
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.exercises.shared import (
+    MATRIX,
     VECTOR,
     differentiate,
     left_behind,
@@ -43,6 +44,14 @@ def cases() -> Iterator[Scenario]:
         tf.tidy(lambda: differentiate(tf, program, x) if on_tape else program(tf, x).numpy())
         return left_behind(tf, x)
 
+    def two_in_a_row(checkpoint: Any) -> Array:
+        def program(tf: Engine, x: Tensor) -> Tensor:
+            return checkpoint(tf, tf.sin, checkpoint(tf, tf.transpose, x))
+
+        gradient(segments["tanh(h)"], "cpu", checkpoint)
+        tf = Engine("after", "cpu")
+        return differentiate(tf, program, tf.tensor(MATRIX))
+
     segments: dict[str, Program] = {
         "tanh(h)": lambda tf, h: tf.tanh(h),
         "mul(h, mean(h))": lambda tf, h: tf.mul(h, tf.mean(h)),
@@ -53,6 +62,8 @@ def cases() -> Iterator[Scenario]:
             label = f"x = {VECTOR}, on {backend}\nf = lambda h: {call}\n"
             label += "gradient of sin(checkpoint(tf, f, neg(x)))"
             yield Scenario(label, partial(gradient, f, backend))
+    label = f"x = {MATRIX}\ngradient of checkpoint(tf, sin, checkpoint(tf, transpose, x))"
+    yield Scenario(label, two_in_a_row)
     yield Scenario("9 tanh in a row, in segments of 3", cost)
     for on_tape, what in [(True, "its gradient is"), (False, "it has run outside grad, and is")]:
         label = f"x = {VECTOR}\ntwo checkpoints in a row, once {what} disposed"
@@ -74,52 +85,78 @@ def seeded(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Te
     return grad(x, dy)
 
 
+def wrong_hold(message: str) -> Callable[[Callable[..., Tensor]], None]:
+    """A decorator for a wrong way to hold what the gradient runs `f` on."""
+    return lambda hold: mistakes.append(Mistake(checkpoint_with(seeded, hold), message))
+
+
+mistakes = Mistakes()
+KEEPS = "The gradient is right, but a handle is kept for ever. `tf.save` lets go again."
+
+
+@wrong_hold(KEEPS)
+def keeps_x(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    return tf.keep(x)
+
+
+@wrong_hold(KEEPS)
+def keeps_a_clone(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    return tf.keep(tf.clone(x))
+
+
+@wrong_hold("The gradient is right, but you hold more than x. Running `f` again remakes the rest.")
 def saves_both(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
     tf.save(y)
     return tf.save(x)
 
 
-KEEPS = "The gradient is right, but what you `keep` is never released. `tf.save` lets go again."
-MISTAKES = [
-    Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(x)), KEEPS),
-    Mistake(checkpoint_with(seeded, lambda tf, x, y: tf.keep(tf.clone(x))), KEEPS),
-    Mistake(
-        checkpoint_with(seeded, saves_both),
-        "The gradient is right, but you hold more than x. Running `f` again remakes all the rest.",
-    ),
-    Mistake(
-        lambda tf, f, x: lambda dy: tf.grad(f)(x, dy),
-        "That is the gradient function. Return `y` with it attached: `tf.with_gradient(y, ...)`.",
-    ),
-    Mistake(
-        checkpoint_with(seeded, lambda tf, x, y: x),
-        "Your gradient runs `f` on an x that nobody saved. That is this lesson's bug again.",
-    ),
-    Mistake(
-        checkpoint_with(seeded, lambda tf, x, y: returns_the_original(tf, x)),
-        "You save x, but then use the original handle. Use the one that `save` returns.",
-    ),
-    Mistake(
-        checkpoint_with(seeded, lambda tf, x, y: tf.save(y)),
-        "You run `f` again on its output. To retrace its steps, it needs its input.",
-    ),
-    Mistake(
-        checkpoint_with(lambda tf, grad, x, dy: grad(x)),
-        "You ignore `dy`, so each segment starts from ones, as if it were the last.",
-    ),
-    Mistake(
-        checkpoint_with(lambda tf, grad, x, dy: tf.mul(dy, grad(x))),
-        "Multiplying by `dy` afterwards works only if each output depends on one input. Start the "
-        "inner backward pass from `dy`.",
-    ),
-    Mistake(
-        lambda tf, f, x: tf.record(tf.using(None, lambda: f(x)), x),
-        "The op has no gradient yet. Return `tf.with_gradient(y, ...)`, as the other ops do.",
-    ),
-    Mistake(
-        lambda tf, f, x: f(x), "`f` runs on the tape, so its ops save all that they did before."
-    ),
-]
+@wrong_hold("Your gradient runs `f` on an x that nobody saved. That is this lesson's bug again.")
+def saves_nothing(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    return x
+
+
+@wrong_hold(
+    "x's buffer is alive, but your gradient uses a dead handle. Use the one that `save` returns."
+)
+def ignores_what_save_returns(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    return returns_the_original(tf, x)
+
+
+@wrong_hold("You run `f` again on its output. To retrace its steps, it needs its input.")
+def saves_the_output(tf: Engine, x: Tensor, y: Tensor) -> Tensor:
+    return tf.save(y)
+
+
+@mistakes.known("Your gradient ignores `dy`. Each segment starts from ones, as if it were last.")
+@checkpoint_with
+def ignores_dy(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Tensor:
+    return grad(x)
+
+
+@mistakes.known(
+    "Multiplying by `dy` afterwards works only if each output depends on one input. Start the "
+    "inner backward pass from `dy`."
+)
+@checkpoint_with
+def multiplies_by_dy(tf: Engine, grad: Callable[..., Tensor], x: Tensor, dy: Tensor) -> Tensor:
+    return tf.mul(dy, grad(x))
+
+
+@mistakes.known(
+    "You return a function. Return `y`, with its gradient attached: `tf.with_gradient(y, ...)`."
+)
+def returns_the_gradient(tf: Engine, f: Callable, x: Tensor) -> Callable:
+    return lambda dy: tf.grad(f)(x, dy)
+
+
+@mistakes.known("The op has no gradient yet. Return `tf.with_gradient(y, ...)`, as other ops do.")
+def has_no_gradient(tf: Engine, f: Callable, x: Tensor) -> Tensor:
+    return tf.record(tf.using(None, lambda: f(x)), x)
+
+
+@mistakes.known("`f` runs on the tape, so its ops save all that they did before.")
+def only_calls_f(tf: Engine, f: Callable, x: Tensor) -> Tensor:
+    return f(x)
 
 
 checkpoint = Exercise(
@@ -127,7 +164,7 @@ checkpoint = Exercise(
     title="Checkpoint",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "To run `f` again in the backward pass you will need its input, alive.",
         "Save x. The gradient function is `lambda dy: tf.grad(f)(saved, dy)`.",

@@ -37,7 +37,8 @@ def cases() -> Iterator[Scenario]:
             raise NotYet(f"`needs` must be a dictionary with an entry for {name!r}.")
         word = needs[name].strip().lower() if isinstance(needs[name], str) else ""
         if word not in WORDS:
-            raise NotYet(f"The entry for {name!r} must be one of {', '.join(map(repr, WORDS))}.")
+            listed = ", ".join(map(repr, WORDS))
+            raise NotYet(f"The entry for {name!r} must be one of {listed}, with its quotes.")
         if (name, word) in OBJECTIONS:
             raise NotYet(OBJECTIONS[name, word])
         return True
@@ -46,7 +47,7 @@ def cases() -> Iterator[Scenario]:
         yield Scenario(f"needs[{name!r}]", partial(judge, name))
 
 
-MISTAKES = [
+mistakes = [
     Mistake({**solutions.needs, name: choice}, message)
     for (name, choice), message in OBJECTIONS.items()
 ]
@@ -57,7 +58,7 @@ needs = Exercise(
     title="The least that will do",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Write each gradient as `dy` times a slope. Is the slope the same everywhere?",
         "If it is, ask whether `dy` already has the right shape. If it is not, ask whether you "

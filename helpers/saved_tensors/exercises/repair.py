@@ -1,22 +1,22 @@
 """Make the pull request's change."""
 
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.kit import Exercise, Mistake, NotYet, Scenario, Verdict
+from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario, Verdict
 from helpers.kit.reading import blanks
 from helpers.saved_tensors import DisposedError, Engine, op, solutions
 from helpers.saved_tensors.exercises.shared import (
     BLOCK,
     MATRIX,
+    TILE_SLIPS,
     VECTOR,
-    WRONG_SHAPE,
     differentiate,
-    passes_dy_on,
     tile_from,
 )
 from helpers.saved_tensors.measure import Program
@@ -32,45 +32,48 @@ class Strict(Cpu):
         return np.full_like(self.read(x), value)
 
 
-FOUR_OPS: list[tuple[str, str, list, Program]] = [
-    ("tile", "tile(h, [2])", VECTOR, lambda tf, h: tf.tile(h, [2])),
-    ("tile", "tile(h, [3, 2])", MATRIX, lambda tf, h: tf.tile(h, [3, 2])),
-    ("tile", "tile(h, [1, 4, 1])", BLOCK, lambda tf, h: tf.tile(h, [1, 4, 1])),
-    ("arg_reduce", "arg_max(h)", VECTOR, lambda tf, h: tf.arg_max(h)),
-    ("arg_reduce", "arg_min(h, 1)", MATRIX, lambda tf, h: tf.arg_min(h, 1)),
-    ("arg_reduce", "arg_max(h, 0)", MATRIX, lambda tf, h: tf.arg_max(h, 0)),
-    (
-        "greater_equal",
-        "greater_equal(h, 3)",
-        VECTOR,
-        lambda tf, h: tf.greater_equal(h, tf.tensor(3)),
-    ),
-    (
-        "greater_equal",
-        "greater_equal(3, h)",
-        VECTOR,
-        lambda tf, h: tf.greater_equal(tf.tensor(3), h),
-    ),
-    (
-        "greater_equal",
-        "greater_equal(h, [[0], [3]])",
-        VECTOR,
-        lambda tf, h: tf.greater_equal(h, tf.tensor([[0], [3]])),
-    ),
-    (
-        "greater_equal",
-        "greater_equal(arg_max(h), 0.5)",
-        VECTOR,
-        lambda tf, h: tf.greater_equal(tf.arg_max(h), tf.tensor(0.5)),
-    ),
-]
+def total(tf: Engine, *results: Tensor) -> Tensor:
+    first, second = (tf.sum(tf.cast(y, "float32")) for y in results)
+    return tf.add(first, second)
+
+
+# For each method that the pull request changed: a call, the values of x, and the call as code.
+CALLS: dict[str, list[tuple[str, list, Program]]] = {
+    "tile": [
+        ("tile(h, [2])", VECTOR, lambda tf, h: tf.tile(h, [2])),
+        ("tile(h, [3, 2])", MATRIX, lambda tf, h: tf.tile(h, [3, 2])),
+        ("tile(h, [1, 4, 1])", BLOCK, lambda tf, h: tf.tile(h, [1, 4, 1])),
+        ("tile(tile(h, [2]), [3])", VECTOR, lambda tf, h: tf.tile(tf.tile(h, [2]), [3])),
+    ],
+    "arg_reduce": [
+        ("arg_max(h)", VECTOR, lambda tf, h: tf.arg_max(h)),
+        ("arg_min(h, 1)", MATRIX, lambda tf, h: tf.arg_min(h, 1)),
+        ("arg_max(h, 0)", MATRIX, lambda tf, h: tf.arg_max(h, 0)),
+        (
+            "sum(arg_max(h, 0)) + sum(arg_max(h, 1))",
+            MATRIX,
+            lambda tf, h: total(tf, tf.arg_max(h, 0), tf.arg_max(h, 1)),
+        ),
+    ],
+    "greater_equal": [
+        ("greater_equal(h, 3)", VECTOR, lambda tf, h: h >= tf.tensor(3)),
+        ("greater_equal(3, h)", VECTOR, lambda tf, h: tf.tensor(3) >= h),
+        ("greater_equal(h, [[0], [3]])", VECTOR, lambda tf, h: h >= tf.tensor([[0], [3]])),
+        ("greater_equal(arg_max(h), 0.5)", VECTOR, lambda tf, h: tf.arg_max(h) >= tf.tensor(0.5)),
+        (
+            "sum(greater_equal(h, sum(h))) + sum(greater_equal(sum(h), h))",
+            VECTOR,
+            lambda tf, h: total(tf, h >= tf.sum(h), tf.sum(h) >= h),
+        ),
+    ],
+}
 UNSAVED = (
-    "The gradient of `{}` uses a buffer that has been freed. Any tensor that it takes from the "
-    "forward pass must go through `tf.save`, outside the `lambda`, which runs too late."
+    "The gradient of `{}` uses a buffer that has been freed. Something must keep that buffer "
+    "alive, and it must do so in the forward pass: inside the gradient function is too late."
 )
 CLOSURE = (
-    "`{}` keeps the buffer alive, but its gradient uses the original handle, which is dead. "
-    "That works on node by luck. Use the handle that `save` returns."
+    "`{}` keeps the buffer alive, but its gradient uses a handle that is dead. Node forgives that, "
+    "and other backends need not. Use the handle that `save` returns."
 )
 LEAKS = "`{}` leaves a tensor behind. `keep` alone lasts for ever, whereas `save` lets go again."
 
@@ -97,76 +100,76 @@ def cases() -> Iterator[Scenario]:
                 raise NotYet(f"`{name}` disposes or keeps its input, which belongs to the caller.")
         return {"output": y, "dtype": y.dtype.name, "gradient": dx}
 
-    for name, call, values, program in FOUR_OPS:
-        for strict, where in [(False, "node"), (True, "a test backend that refuses dead handles")]:
-            label = f"x = {values}; h = neg(x)\ngradient of {call}, on {where}"
+    backends = {False: "node", True: "a test backend that refuses dead handles"}
+    for name, calls in CALLS.items():
+        for (call, values, program), strict in itertools.product(calls, backends):
+            label = f"x = {values}; h = neg(x)\ngradient of {call}, on {backends[strict]}"
             yield Scenario(label, partial(run, name, values, program, strict))
 
 
-def repaired_but(**methods: Callable[..., Tensor]) -> type:
-    return type("Repaired", (solutions.Repaired,), methods)
+def repaired_but(name: str, method: Callable[..., Tensor]) -> type:
+    """The reference, with one method replaced."""
+    return type("Repaired", (solutions.Repaired,), {name: op(method, name)})
 
 
-def ignoring(hold: str) -> Callable[..., Tensor]:
-    """A tile that holds x, and then uses the original handle."""
-
-    def start(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
-        getattr(tf, hold)(x)
-        return lambda: tf.zeros_like(x)
-
-    return tile_from(start)
+def wrong(name: str, message: str) -> Callable[[Callable[..., Tensor]], None]:
+    """A decorator for a wrong version of the method with this name."""
+    return lambda method: mistakes.append(Mistake(repaired_but(name, method), message))
 
 
+mistakes = Mistakes(Mistake(repaired_but("tile", tile), message) for tile, message in TILE_SLIPS)
+wrong("tile", UNSAVED.format("tile"))(before.tile)
+wrong("arg_reduce", UNSAVED.format("arg_reduce"))(before.arg_reduce)
+
+
+@wrong("tile", CLOSURE.format("tile"))
+@tile_from
+def ignores_what_save_returns(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
+    tf.save(x)
+    return lambda: tf.zeros_like(x)
+
+
+@wrong("tile", LEAKS.format("tile"))
+@tile_from
+def keeps_x(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
+    tf.keep(x)
+    return lambda: tf.zeros_like(x)
+
+
+@wrong("tile", "Your gradient has x's own values added to it. Start from zeros.")
+@tile_from
 def starts_from_x(tf: Engine, x: Tensor) -> Callable[[], Tensor]:
     saved = tf.save(x)
     return lambda: saved
 
 
-class PassesDyOn(solutions.Repaired):
-    @op
-    def tile(tf, x: Tensor, reps: Sequence[int]) -> Tensor:  # the engine's error quotes it
-        return passes_dy_on(tf, x, reps)
-
-
+@wrong(
+    "arg_reduce",
+    "`arg_reduce` needs zeros in the shape of what its kernel read: x after `axis_last`.",
+)
 def saves_before_the_transpose(tf: Engine, x: Tensor, axis: int, kernel: Callable) -> Tensor:
     saved = tf.save(x)
     y = tf.run_kernel(lambda v: kernel(v, axis=-1), tf.axis_last(x, axis), dtype="int32")
     return tf.with_gradient(y, lambda dy: tf.zeros_like(saved))
 
 
+@wrong("greater_equal", UNSAVED.format("greater_equal"))
 def saves_only_a(tf: Engine, a: Tensor, b: Tensor) -> Tensor:
     a, b = tf.match(a, b)
-    y, saved = tf.run_kernel(np.greater_equal, a, b, dtype="bool"), tf.save(a)
+    y = tf.run_kernel(np.greater_equal, a, b, dtype="bool")
+    saved = tf.save(a)
     return tf.with_gradient(y, lambda dy: tf.zeros_like(saved), lambda dy: tf.zeros_like(b))
 
 
+@wrong(
+    "greater_equal",
+    "`match` may replace an input with a converted one. Save what the kernel read: a and b after "
+    "that line.",
+)
 def saves_before_the_cast(tf: Engine, a: Tensor, b: Tensor) -> Tensor:
     left, right = tf.save(a), tf.save(b)
     y = tf.run_kernel(np.greater_equal, *tf.match(a, b), dtype="bool")
     return tf.with_gradient(y, lambda dy: tf.zeros_like(left), lambda dy: tf.zeros_like(right))
-
-
-MISTAKES = [
-    Mistake(repaired_but(tile=op(before.tile)), UNSAVED.format("tile")),
-    Mistake(repaired_but(arg_reduce=before.arg_reduce), UNSAVED.format("arg_reduce")),
-    Mistake(repaired_but(greater_equal=op(saves_only_a)), UNSAVED.format("greater_equal")),
-    Mistake(repaired_but(tile=op(ignoring("save"))), CLOSURE.format("tile")),
-    Mistake(repaired_but(tile=op(ignoring("keep"))), LEAKS.format("tile")),
-    Mistake(PassesDyOn, WRONG_SHAPE),
-    Mistake(
-        repaired_but(tile=op(tile_from(starts_from_x))),
-        "Your gradient has x's own values added to it. Start from zeros, with `tf.zeros_like`.",
-    ),
-    Mistake(
-        repaired_but(arg_reduce=saves_before_the_transpose),
-        "`arg_reduce` needs zeros in the shape of what its kernel read: x after `axis_last`.",
-    ),
-    Mistake(
-        repaired_but(greater_equal=op(saves_before_the_cast)),
-        "`match` may replace an input with a converted one. Save what the kernel read: a and b "
-        "after that line.",
-    ),
-]
 
 
 class Repair(Exercise):
@@ -184,12 +187,13 @@ repair = Repair(
     solutions=solutions,
     defines="Repaired",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "Follow `square`: one line to save, then the old last line with one name changed.",
-        "For `tile`: `saved = tf.save(x)`, outside the gradient. "
+        "`square` has the same problem to solve: its gradient needs x. How does it get one that is "
+        "still alive?",
+        "Write `saved = tf.save(x)` outside the gradient. "
         "The gradient is `lambda dy: tf.add_slices(tf.zeros_like(saved), dy)`.",
     ],
     why="No gradient now touches a tensor that may be dead, so it no longer matters which backend "
-    "would have forgiven that. The other three ops take the same edit.",
+    "would have forgiven that. The pull request makes the same edit in three other ops.",
 )

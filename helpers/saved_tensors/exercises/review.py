@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistakes, Scenario
 from helpers.saved_tensors import DisposedError, Engine, solutions
 from helpers.saved_tensors.exercises.shared import differentiate
 from helpers.saved_tensors.measure import Program
@@ -43,26 +43,26 @@ def cases() -> Iterator[Scenario]:
     yield Scenario("tf = NewOps('after', 'node')\nx = [1, 2, 3]", run)
 
 
-def disposes_its_input(tf: Engine, x: Tensor) -> Tensor:
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "Each op on the way from x to your result is sound. Which gradient reads the values of a "
+    "tensor that it did not save?"
+)
+def suspects_softplus(tf: NewOps, x: Tensor) -> Tensor:
+    return tf.softplus(tf.neg(x))
+
+
+@mistakes.known("That is the op to suspect, but something else is holding its input's buffer.")
+def is_rescued_by_exp(tf: NewOps, x: Tensor) -> Tensor:
+    return tf.log_sigmoid(tf.exp(x))
+
+
+@mistakes.known("That would crash with correct ops too. Find a loss that has every right to work.")
+def disposes_its_input(tf: NewOps, x: Tensor) -> Tensor:
     x.dispose()
     return tf.log_sigmoid(x)
-
-
-MISTAKES = [
-    Mistake(
-        lambda tf, x: tf.softplus(tf.neg(x)),
-        "Each op on the way from x to your result is sound. Which gradient reads the values "
-        "of a tensor that it did not save?",
-    ),
-    Mistake(
-        lambda tf, x: tf.log_sigmoid(tf.exp(x)),
-        "That is the op to suspect, but something else is holding its input's buffer.",
-    ),
-    Mistake(
-        disposes_its_input,
-        "That would crash with correct ops too. Find a loss that has every right to work.",
-    ),
-]
 
 
 review = Exercise(
@@ -71,7 +71,7 @@ review = Exercise(
     solutions=solutions,
     defines="exposing_loss",
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "All three gradients mention `x`. Which of them needs its values, and has not saved it?",
         "Give that op a fresh intermediate, as `survives` did.",

@@ -1,8 +1,10 @@
 """What several exercises need."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from helpers.arrays import Array
+from helpers.kit import Mistake
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model.tensors import Tensor
@@ -34,6 +36,46 @@ def returns_the_original(tf: Engine, x: Tensor) -> Tensor:
 
 def passes_dy_on(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
     return tf.with_gradient(tf.tile_kernel(x, reps), lambda dy: dy)
+
+
+def remembers_only_the_last(tf: Any, x: Tensor, reps: Sequence[int]) -> Tensor:
+    y = tf.tile_kernel(x, reps)
+    tf.last_shape = x.shape
+    return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros(tf.last_shape), dy))
+
+
+def only_zeros(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
+    return tf.with_gradient(tf.tile_kernel(x, reps), lambda dy: tf.zeros(x.shape))
+
+
+def swaps_the_arguments(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
+    y = tf.tile_kernel(x, reps)
+    return tf.with_gradient(y, lambda dy: tf.add_slices(dy, tf.zeros(x.shape)))
+
+
+def has_no_dy(tf: Engine, x: Tensor, reps: Sequence[int]) -> Tensor:
+    raise NameError("name 'dy' is not defined", name="dy")
+
+
+# Slips that suit both exercises in which the learner writes a `tile`.
+TILE_SLIPS = [
+    Mistake(passes_dy_on, WRONG_SHAPE),
+    Mistake(
+        remembers_only_the_last,
+        "One `tile` works, but with two, the first gets the second's shape. Each call needs to "
+        "remember its own.",
+    ),
+    Mistake(only_zeros, "Your gradient is all zeros. The slices of `dy` must be added to them."),
+    Mistake(
+        swaps_the_arguments,
+        "`add_slices` got its arguments the wrong way round. The zeros come first, and then `dy`.",
+    ),
+    Mistake(
+        has_no_dy,
+        "`dy` does not exist yet when `tile` runs. The gradient must be a function that is given "
+        "it later: `lambda dy: ...`.",
+    ),
+]
 
 
 def tile_from(start: Callable[[Engine, Tensor], Callable[[], Tensor]]) -> Callable[..., Tensor]:

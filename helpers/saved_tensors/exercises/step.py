@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from helpers.arrays import Array
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistakes, NotYet, Scenario
 from helpers.saved_tensors import Engine, solutions
 from helpers.saved_tensors.exercises.shared import VECTOR
 from helpers.saved_tensors.model.tensors import Tensor
@@ -43,21 +43,44 @@ def cases() -> Iterator[Scenario]:
     yield Scenario("memory after 3 steps", lambda step: train(3, 0.1, step)[1])
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "The numbers are right, but the old weights and each result on the way stay alive. You need "
+    "the tidy, and one thing more."
+)
 def updated(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     return tf.sub(w, tf.mul(rate, gradient(w)))
 
 
+@mistakes.known(
+    "One tensor is left over from each step. A tidy frees only what was made inside it."
+)
+def only_tidies(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    return tf.tidy(lambda: updated(tf, w, gradient, rate))
+
+
+@mistakes.known(
+    "The old weights go, but the gradient and other results stay. A tidy round them would free "
+    "them."
+)
 def never_tidies(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     new_w = updated(tf, w, gradient, rate)
     w.dispose()
     return new_w
 
 
+@mistakes.known("The gradient is left over. It is a tensor like any other.")
 def gradient_outside(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     slope = gradient(w)
     return solutions.step(tf, w, lambda w: slope, rate)
 
 
+@mistakes.known(
+    "The old weights and the gradient go, but some other tensor stays. Each op and operator makes "
+    "one, even if you give it no name. A tidy round them frees all but its result."
+)
 def misses_the_product(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     slope = gradient(w)
     new_w = never_tidies(tf, w, lambda w: slope, rate)
@@ -65,44 +88,27 @@ def misses_the_product(tf: Engine, w: Tensor, gradient: Callable, rate: float) -
     return new_w
 
 
+@mistakes.known("The old weights are disposed before the update has used them.")
 def disposes_first(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
     w.dispose()
-    return tf.tidy(lambda: updated(tf, w, gradient, rate))
+    return only_tidies(tf, w, gradient, rate)
 
 
+@mistakes.known("The weights that you return have been disposed. It is the old ones that must go.")
 def disposes_the_new(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
-    w = tf.tidy(lambda: updated(tf, w, gradient, rate))
+    w = only_tidies(tf, w, gradient, rate)
     w.dispose()
     return w
 
 
-MISTAKES = [
-    Mistake(
-        lambda tf, *rest: tf.tidy(lambda: updated(tf, *rest)),
-        "One tensor is left over from each step. A tidy frees only what was made inside it.",
-    ),
-    Mistake(
-        never_tidies,
-        "The old weights go, but the gradient and other results stay. You still need the tidy.",
-    ),
-    Mistake(gradient_outside, "The gradient is left over. It is a tensor like any other."),
-    Mistake(
-        misses_the_product,
-        "The old weights and the gradient go, but some other tensor stays. Each op and operator "
-        "makes one, even if you give it no name. A tidy round them frees all but its result.",
-    ),
-    Mistake(
-        updated,
-        "The numbers are right, but the old weights and each result on the way stay "
-        "alive. You need the tidy, and one thing more.",
-    ),
-    Mistake(disposes_first, "The old weights are disposed before the update has used them."),
-    Mistake(disposes_the_new, "You disposed the new weights. Give the two different names."),
-    Mistake(
-        lambda tf, w, gradient, rate: solutions.step(tf, w, gradient, -rate),
-        "That step goes uphill. Subtract the gradient.",
-    ),
-]
+@mistakes.known("That step goes uphill. Subtract the gradient.")
+def adds(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    return solutions.step(tf, w, gradient, -rate)
+
+
+@mistakes.known("That subtracts the whole gradient. Multiply it by `rate` first.")
+def ignores_the_rate(tf: Engine, w: Tensor, gradient: Callable, rate: float) -> Tensor:
+    return solutions.step(tf, w, gradient, 1)
 
 
 step = Exercise(
@@ -110,7 +116,7 @@ step = Exercise(
     title="Stop the leak",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "The tensors that pile up are outputs of `sub`. What is each of them one step later?",
         "Work out the new weights in the tidy, dispose the old ones, and return the new.",

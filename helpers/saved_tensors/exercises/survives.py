@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit import Exercise, Mistakes, NotYet, Scenario
 from helpers.saved_tensors import DisposedError, Engine, solutions
 from helpers.saved_tensors.exercises.shared import MATRIX, VECTOR
 from helpers.saved_tensors.measure import Program
@@ -16,8 +16,6 @@ NO_GRADIENT = (
     "`g` that calls `f`."
 )
 TOO_BROAD = "Your test blames this bug for other errors too. Catch `DisposedError` alone."
-
-
 SWALLOWED = "You provoked the crash, but did not report it. Return `False` on a `DisposedError`."
 
 
@@ -73,6 +71,7 @@ def cases() -> Iterator[Scenario]:
         ("arg_max(h, 1)", MATRIX, lambda tf, h: tf.arg_max(h, 1)),
         ("square(h)", VECTOR, lambda tf, h: tf.square(h)),
         ("greater_equal(h, 2)", VECTOR, lambda tf, h: tf.greater_equal(h, 2)),
+        ("tile(h, [1, 3])", MATRIX, lambda tf, h: tf.tile(h, [1, 3])),
         ("sum(h)", MATRIX, lambda tf, h: tf.sum(h)),
     ]
     for version, backend in [("before", "node"), ("after", "node"), ("before", "cpu")]:
@@ -89,34 +88,49 @@ def cases() -> Iterator[Scenario]:
     )
 
 
-def survives_on(prepare: Program, caught: type[Exception] = DisposedError) -> Callable[..., bool]:
-    def survives(tf: Engine, f: Callable, x: Tensor) -> bool:
-        try:
-            tf.grad(lambda x: f(prepare(tf, x)))(x)
-        except caught:
-            return False
-        return True
-
-    return survives
+mistakes = Mistakes()
 
 
-MISTAKES = [
-    Mistake(
-        survives_on(lambda tf, x: tf.clone(x)),
-        "Your test passes the broken `tile`, so somebody is still holding the buffer that `f` was "
-        "given. Who? The timeline of the five programs will show you.",
-    ),
-    Mistake(
-        lambda tf, f, x: bool(tf.grad(lambda x: f(tf.neg(x)))(x)),
-        "You have provoked the bug. Now catch the `DisposedError`, and return `False`.",
-    ),
-    Mistake(
-        lambda tf, f, x: not solutions.survives(tf, f, x),
-        "The other way round: `True` means that the gradient survived.",
-    ),
-    Mistake(lambda tf, f, x: bool(tf.grad(f)), NO_GRADIENT),
-    Mistake(survives_on(lambda tf, x: tf.neg(x), Exception), TOO_BROAD),
-]
+@mistakes.known(
+    "Your test passes the broken `tile`, so somebody is still holding the buffer that `f` was "
+    "given. Who? Look again at which of the five programs crashed."
+)
+def gives_f_a_held_buffer(tf: Engine, f: Callable, x: Tensor) -> bool:
+    try:
+        tf.grad(f)(x)
+    except DisposedError:
+        return False
+    return True
+
+
+@mistakes.known("You have provoked the bug. Now catch the `DisposedError`, and return `False`.")
+def lets_it_crash(tf: Engine, f: Callable, x: Tensor) -> bool:
+    tf.grad(lambda x: f(tf.neg(x)))(x)
+    return True
+
+
+@mistakes.known("The other way round: `True` means that the gradient survived.")
+def inverted(tf: Engine, f: Callable, x: Tensor) -> bool:
+    return not solutions.survives(tf, f, x)
+
+
+@mistakes.known("When the gradient survives, your test returns `None`. It should return `True`.")
+def never_says_yes(tf: Engine, f: Callable, x: Tensor) -> bool | None:
+    return None if solutions.survives(tf, f, x) else False
+
+
+@mistakes.known(NO_GRADIENT)
+def never_calls_it(tf: Engine, f: Callable, x: Tensor) -> bool:
+    tf.grad(f)
+    return True
+
+
+@mistakes.known(TOO_BROAD)
+def catches_everything(tf: Engine, f: Callable, x: Tensor) -> bool:
+    try:
+        return solutions.survives(tf, f, x)
+    except Exception:
+        return False
 
 
 survives = Exercise(
@@ -124,7 +138,7 @@ survives = Exercise(
     title="The test that would have caught it",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Which of the five programs crashed? Put `f` in the place of `tile`.",
         "Run `tf.grad(lambda x: f(tf.neg(x)))(x)` in a `try`, and catch `DisposedError`.",

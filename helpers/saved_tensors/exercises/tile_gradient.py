@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.kit import Call, Exercise, Mistake
+from helpers.kit import Call, Exercise, Mistakes
 from helpers.saved_tensors import solutions
 
 
@@ -19,6 +19,16 @@ def cases() -> Iterator[Call]:
     yield Call(rng.normal(size=77), 7)
 
 
+mistakes = Mistakes()
+WHOLE = "Your totals are whole numbers, and a gradient need not be. Add them up as floats."
+
+
+@mistakes.known(WHOLE)
+def rounds_first(dy: Array, length: int) -> Array:
+    return dy.reshape(-1, length).astype(int).sum(axis=0)
+
+
+@mistakes.known(WHOLE)
 def rounds_as_it_adds(dy: Array, length: int) -> Array:
     total = np.zeros(length, int)
     for i, value in enumerate(dy):
@@ -26,35 +36,57 @@ def rounds_as_it_adds(dy: Array, length: int) -> Array:
     return total
 
 
-WHOLE = "Your totals are whole numbers, and a gradient need not be. Start from an array of floats."
-MISTAKES = [
-    Mistake(lambda dy, length: dy.reshape(-1, length).astype(int).sum(axis=0), WHOLE),
-    Mistake(rounds_as_it_adds, WHOLE),
-    Mistake(
-        lambda dy, length: dy[:length],
-        "That is the first copy's share alone. Every copy affects the loss, so add them all.",
-    ),
-    Mistake(
-        lambda dy, length: dy.reshape(length, -1).sum(axis=1),
-        "That adds up neighbours, as if [a, b] had become [a, a, b, b]. It became [a, b, a, b].",
-    ),
-    Mistake(
-        lambda dy, length: dy.reshape(-1, length).mean(axis=0),
-        "That averages the copies. A nudge to x moves all of them at once, so their effects add.",
-    ),
-    Mistake(
-        lambda dy, length: dy.reshape(-1, length).sum(axis=1),
-        "That gives one total for each copy. You need one for each value of x.",
-    ),
-    Mistake(
-        lambda dy, length: dy[:length] + dy[length : 2 * length],
-        "That adds two copies, but there can be any number of them.",
-    ),
-    Mistake(
-        lambda dy, length: dy[:length] + dy[length:],
-        "That suits exactly two copies. There can be one, or five.",
-    ),
-]
+@mistakes.known(
+    "That is the first copy's share alone. Every copy affects the loss, so add them all."
+)
+def first_copy(dy: Array, length: int) -> Array:
+    return dy[:length]
+
+
+@mistakes.known(
+    "That is the last copy's share alone. Every copy affects the loss, so add them all."
+)
+def last_copy(dy: Array, length: int) -> Array:
+    return dy[-length:]
+
+
+@mistakes.known(
+    "That adds up neighbours, as if [a, b] had become [a, a, b, b]. It became [a, b, a, b]."
+)
+def adds_neighbours(dy: Array, length: int) -> Array:
+    return dy.reshape(length, -1).sum(axis=1)
+
+
+@mistakes.known(
+    "That averages the copies. A nudge to x moves all of them at once, so their effects add."
+)
+def averages(dy: Array, length: int) -> Array:
+    return dy.reshape(-1, length).mean(axis=0)
+
+
+@mistakes.known("That gives one total for each copy. You need one for each value of x.")
+def totals_each_copy(dy: Array, length: int) -> Array:
+    return dy.reshape(-1, length).sum(axis=1)
+
+
+@mistakes.known("That cuts `dy` into `length` pieces. Each piece should be `length` long.")
+def swaps_the_sizes(dy: Array, length: int) -> Array:
+    return dy.reshape(length, -1).sum(axis=0)
+
+
+@mistakes.known("That is one total for all of `dy`. You need one for each value of x.")
+def totals_everything(dy: Array, length: int) -> Array:
+    return dy.sum()
+
+
+@mistakes.known("That adds two copies, but there can be any number of them.")
+def first_two_copies(dy: Array, length: int) -> Array:
+    return dy[:length] + dy[length : 2 * length]
+
+
+@mistakes.known("That suits exactly two copies. There can be one, or five.")
+def two_halves(dy: Array, length: int) -> Array:
+    return dy[:length] + dy[length:]
 
 
 class TileGradient(Exercise):
@@ -76,7 +108,7 @@ tile_gradient = TileGradient(
     title="The gradient of tile",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Cut `dy` into pieces as long as x. Each piece is the gradient for one copy.",
         "`dy.reshape(-1, length)` puts one piece in each row. Add up the rows.",
