@@ -19,7 +19,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def torch():
     """PyTorch is optional for learners, but CI holds the tools and recordings to it."""
-    if os.environ.get("CI"):
+    if os.environ.get("FIVE_PRS_TEST_ALL"):
         return importlib.import_module("torch")
     return pytest.importorskip("torch")
 
@@ -29,5 +29,5 @@ def chromium():
     from tools.browser import find_chromium
 
     if not find_chromium():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop = pytest.fail if os.environ.get("FIVE_PRS_TEST_ALL") else pytest.skip
         stop("Chromium is missing: put it on the PATH, or name it in the CHROMIUM variable.")

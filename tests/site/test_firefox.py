@@ -31,7 +31,7 @@ def firefox():
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     driver = shutil.which("geckodriver")
     if not program or not driver:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop = pytest.fail if os.environ.get("FIVE_PRS_TEST_ALL") else pytest.skip
         stop("Firefox or geckodriver is missing: put both on the PATH.")
     options = webdriver.FirefoxOptions()
     options.binary_location = program
