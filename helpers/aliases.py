@@ -11,7 +11,10 @@ from typing import Any
 
 # Each old path under `helpers`, and the modules that now hold its names.
 MOVED = {
-    "notebooks": "copies stills",
+    "notebooks": "notebooks.copies notebooks.stills",
+    "copies": "notebooks.copies",
+    "stills": "notebooks.stills",
+    "outline": "notebooks.outline notebooks.manifest",
     "kit.code": "kit.definitions",
     "kit.exercise": "kit.standing",
     "conv.arguments": "arguments arrays",

@@ -17,8 +17,8 @@ from nbformat import NotebookNode
 
 from helpers.kit.draw.figure import caption_html
 from helpers.notebooks import SVG, WIDGET
-from helpers.stills import is_live
-from tools import guide
+from helpers.notebooks.stills import is_live
+from tools import guide, manifest
 from tools.sources import METADATA, SOURCES, built_path, chosen, digest, read_source
 
 
@@ -84,23 +84,13 @@ def render(svg: str) -> str:
     return base64.b64encode(bytes(png)).decode("ascii")
 
 
-def with_old_outputs(source: Path) -> NotebookNode:
-    """The source's cells with the outputs they had, so that a failed build loses no picture."""
-    notebook, path = read_source(source), built_path(source)
-    old = {cell.id: cell for cell in nbformat.read(path, 4).cells} if path.exists() else {}
-    notebook.cells = [old.get(cell.id, cell) for cell in notebook.cells]
-    return notebook
-
-
 def write(source: Path, notebook: NotebookNode) -> None:
     built_path(source).write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
 def rebuild(source: Path) -> None:
-    previous = committed_stills(source)
-    # The kit reads a lesson's outline from the built notebook, so the new cells go in first.
-    write(source, with_old_outputs(source))
-    write(source, build(source, previous))
+    manifest.main()  # first, since the notebook's own checks read it
+    write(source, build(source))
     print("built", built_path(source).name, flush=True)
 
 

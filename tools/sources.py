@@ -11,7 +11,7 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.outline import outline_of
+from helpers.notebooks.outline import outline_of
 from tools.minutes import core_minutes, section_minutes
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
@@ -22,11 +22,15 @@ METADATA = {
 }
 
 
-def read_source(path: Path) -> NotebookNode:
+def read_source(path: Path, for_slides: bool = False) -> NotebookNode:
     """The unrun notebook. A cell's id comes from its text, so that ids survive a rebuild."""
     notebook = jupytext.reads(path.read_text(encoding="utf-8"), "py:percent")
+    every_cell = notebook.cells
+    notebook.cells = [cell for cell in every_cell if not is_point(cell)]
     number(notebook, path)
     add_minutes(notebook)
+    if for_slides:
+        notebook.cells = every_cell
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
         seen[cell.source] += 1
@@ -34,6 +38,11 @@ def read_source(path: Path) -> NotebookNode:
         cell.metadata = {key: cell.metadata[key] for key in ["tags"] if key in cell.metadata}
     notebook.metadata, notebook.nbformat_minor = METADATA, 5
     return nbformat.from_dict(notebook)
+
+
+def is_point(cell: NotebookNode) -> bool:
+    """Whether this is a slide's few lines and its notes, which the notebook does not hold."""
+    return "point" in cell.metadata.get("tags", [])
 
 
 def prose(notebook: NotebookNode) -> list[NotebookNode]:

@@ -1,22 +1,16 @@
 """What to tell a learner about the files that are already in their folder."""
 
-import codecs
 import json
-import re
 from pathlib import Path
 
-from helpers.notebooks import STAMP, Notebook
+from helpers.aliases import forward
+from helpers.notebooks.reader import RESAVE, STAMP, Notebook, Unreadable, contents, decode
 from helpers.start.setup import NEEDS
+
+__getattr__ = forward(__name__)
 
 INDENT = "\n          "
 AFRESH = "rename or move yours and run this again."
-RESAVE = (
-    'To mend it, open it in a text editor and save it with the encoding "UTF-8" (not "with BOM").'
-)
-
-
-class Unreadable(Exception):
-    """Jupyter would refuse a notebook. The arguments say why, and how to mend it."""
 
 
 def advice(target: Path, notebook: Notebook) -> str:
@@ -35,7 +29,11 @@ def advice(target: Path, notebook: Notebook) -> str:
     except (KeyError, TypeError):
         return f"{INDENT}It does not read as a copy of this lesson. To get one, {AFRESH}"
     if edition != wanted["edition"]:
-        return f"{INDENT}The course's notebook has since changed. To get the new one, {AFRESH}"
+        lines = [
+            "The course's notebook has since changed. Yours still runs, and keeps its progress.",
+            f"To get the new one, name a new folder, or {AFRESH}",
+        ]
+        return "".join(INDENT + line for line in lines)
     if solved != wanted["solved"]:
         held, other = ("a solved", "an unsolved") if solved else ("your own", "a solved")
         return f"{INDENT}It is {held} copy. For {other} one, name a new folder."
@@ -43,44 +41,20 @@ def advice(target: Path, notebook: Notebook) -> str:
 
 
 def read_as_jupyter_does(path: Path) -> Notebook:
+    """Jupyter asks more of a file than we do: plain UTF-8, and cells of the right shape."""
     import nbformat  # slow to import, and a first copy does not need it
 
-    text = text_in(path)
-    if not text.strip("\0 \t\r\n"):
-        raise Unreadable("it is empty")
-    if conflict := re.search(r"^<{7} ", text, re.M):
-        line = text.count("\n", 0, conflict.start()) + 1
-        raise Unreadable(
-            f"line {line} starts a merge conflict",
-            "To mend it, keep one side of each conflict in a text editor.",
-        )
-    try:
-        json.loads(text)  # nbformat's error would not give the line
-        notebook = nbformat.convert(nbformat.reader.reads(text), 4)
-    except json.JSONDecodeError as error:
-        raise Unreadable(f"its JSON is broken or cut short at line {error.lineno}") from None
-    except Exception:  # nbformat raises whatever the odd shape leads to
-        raise Unreadable("it holds JSON, but not a notebook") from None
-    return dict(notebook)
-
-
-def text_in(path: Path) -> str:
-    if path.is_dir():
-        raise Unreadable("it is a folder")
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        dangling = isinstance(error, FileNotFoundError)
-        raise Unreadable("it is a link to nothing" if dangling else error.strerror) from None
-    if data.startswith(codecs.BOM_UTF8):
+    data = contents(path)
+    notebook = decode(data)
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8-sig":
         raise Unreadable("an editor put a byte order mark (BOM) at its start", RESAVE)
-    if data.strip(b"\0") and (encoding := json.detect_encoding(data)) != "utf-8":
+    if encoding != "utf-8":
         raise Unreadable(f"an editor saved it as {encoding[:6].upper()}", RESAVE)
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"line {line} is not in UTF-8", RESAVE) from None
+        return dict(nbformat.v4.to_notebook_json(notebook))
+    except Exception:  # nbformat raises whatever the odd shape leads to
+        raise Unreadable("it holds JSON, but not a notebook") from None
 
 
 def name_clashes(folder: Path) -> list[str]:

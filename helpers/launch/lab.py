@@ -24,7 +24,7 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
     defaults = [
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.ip=127.0.0.1",
-        "--FileContentsManager.pre_save_hook=helpers.stills.keep_stills",
+        "--FileContentsManager.pre_save_hook=helpers.notebooks.stills.keep_stills",
         "--AsyncMappingKernelManager.kernel_manager_class=helpers.launch.kernel.FolderLast",
         f"--LabApp.default_url={front_page(served)}",
         f"--LabApp.workspaces_dir={served / TABS}",

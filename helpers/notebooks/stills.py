@@ -3,7 +3,7 @@
 import html
 from typing import Any
 
-from helpers.notebooks import STAMP, SVG, WIDGET
+from helpers.notebooks.reader import STAMP, SVG, WIDGET
 
 
 def keep_stills(model: dict[str, Any], **_: object) -> None:

@@ -7,7 +7,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from helpers.notebooks import STAMP, Notebook, checked_in, lesson_of, read, text_of
+from helpers.notebooks.cells import checked_in, checks_in, code_cells, lesson_of, text_of
+from helpers.notebooks.manifest import outlines
+from helpers.notebooks.outline import Outline
+from helpers.notebooks.reader import STAMP, Notebook, read
 
 if TYPE_CHECKING:
     from helpers.kit import Exercise
@@ -18,17 +21,31 @@ def learner_copy(original: Path, solved: bool = False) -> Notebook:
     notebook = read(original)
     texts = json.dumps([text_of(cell) for cell in notebook["cells"]])
     edition = hashlib.sha256(texts.encode()).hexdigest()[:12]
-    notebook["metadata"][STAMP] = {"edition": edition, "solved": solved}
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
+    notebook.setdefault("metadata", {})[STAMP] = {"edition": edition, "solved": solved}
+    for cell in code_cells(notebook):
+        cell.update(outputs=[], execution_count=None)
     if solved:
-        for cell, exercise in exercise_cells(notebook):
-            above = notebook["cells"][: notebook["cells"].index(cell)]
-            certain = [other for other in above if not checked_in(other)]  # those may be skipped
-            code = answered(text_of(cell), exercise, imported([*certain, cell]))
-            cell["source"] = code.splitlines(keepends=True)
+        _solve(notebook, original.name)
     return notebook
+
+
+def _solve(notebook: Notebook, file: str) -> None:
+    by_file = {outline.file: lesson for lesson, outline in outlines().items()}
+    lesson = by_file.get(file) or lesson_of(notebook)
+    outline = outlines()[lesson]
+    for cell in code_cells(notebook):
+        if outline.cell_of(name := checked_in(cell)) is not None:
+            cell["source"] = solved_cell(lesson, outline, name).splitlines(keepends=True)
+
+
+def solved_cell(lesson: str, outline: Outline, name: str) -> str:
+    """An exercise's cell with the reference answer in it."""
+    exercise = getattr(importlib.import_module(f"{lesson}.exercises"), name)
+    place = outline.cell_of(name)
+    assert place is not None
+    certain = [code for code in outline.code[:place] if not checks_in(code)]  # never skipped
+    cells = [{"cell_type": "code", "source": code} for code in certain]
+    return answered(outline.code[place], exercise, imported(cells))
 
 
 def exercise_cells(notebook: Notebook) -> list[tuple[dict[str, Any], "Exercise"]]:

@@ -1,0 +1,1 @@
+"""Names that the `five-prs` command no longer uses."""
