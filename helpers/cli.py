@@ -7,7 +7,6 @@ import os
 import sys
 from pathlib import Path
 
-from helpers.copies import learner_copy
 from helpers.launch.advice import advice, name_clashes
 from helpers.launch.arguments import (
     LAB_FLAGS as LAB_FLAGS,
@@ -18,6 +17,8 @@ from helpers.launch.arguments import (
 )
 from helpers.launch.lab import lab_arguments
 from helpers.notebooks import Notebook, originals
+from helpers.notebooks.copies import learner_copy
+from helpers.notebooks.reader import Unreadable
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -41,7 +42,11 @@ def main(argv: list[str] | None = None) -> None:
         )
     except KeyboardInterrupt:
         sys.exit("Interrupted. No notebook is half-written; run the command again to finish.")
-    if not args.copy_only:
+    if args.real_code:
+        from helpers.launch.real_code import download_real_code  # it too brings in the kit
+
+        download_real_code(folder)
+    elif not args.copy_only:
         from jupyterlab.labapp import LabApp  # slow to import, and copying does not need it
 
         LabApp.launch_instance(lab_arguments(folder, lab_options))
@@ -52,7 +57,12 @@ def copy_lessons(folder: Path, solved: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     print(f"Your lessons are in {folder}")
     for original in originals():
-        target, notebook = folder / original.name, learner_copy(original, solved)
+        target = folder / original.name
+        try:
+            notebook = learner_copy(original, solved)
+        except Unreadable as error:
+            print(f"  skipped {target.name}: cannot read the course's own {original}: {error}.")
+            continue
         if os.path.lexists(target) or not write_new(target, notebook):
             print(f"  kept    {target.name}{advice(target, notebook)}")
         else:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-OUR_FLAGS = ["--solved", "--copy-only", "--help", "-h"]
+OUR_FLAGS = ["--solved", "--copy-only", "--real-code", "--help", "-h"]
 MARKING = ["--mark", "--out"]
 # The commonest of JupyterLab's options that take no value. It is slow to ask for the rest.
 LAB_FLAGS = ["--no-browser", "--allow-root", "--debug", "--autoreload", "--custom-css", "-y"]
@@ -27,6 +27,11 @@ def parse(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     )
     parser.add_argument("--solved", action="store_true", help="fill in the reference answers")
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    parser.add_argument(
+        "--real-code",
+        action="store_true",
+        help="download the real pull requests' files into DIR/real-code, and stop there",
+    )
     try:
         ours, folders, theirs = sort_words(argv)
     except ValueError as error:
