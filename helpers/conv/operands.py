@@ -39,8 +39,8 @@ def check_channels(x: Shape, w: Shape, groups: int, transposed: bool = False) ->
             f"x has {x[1]} input channels (shape {x}), but w of shape {w} with groups={groups} "
             f"needs {wanted}: w is {layout}."
         )
-    if problem and x[-1] == wanted:
-        problem += f" x {x} looks channels-last; np.moveaxis(x, -1, 1) puts the channels first."
+    if problem and x[-1] == wanted > 1:
+        problem += " If x is channels-last, np.moveaxis(x, -1, 1) puts the channels first."
     if not problem and w[0] % groups:
         problem = f"w has {w[0]} output channels, which do not divide by groups={groups}."
     if problem:

@@ -6,7 +6,10 @@ from helpers.kit.draw import Figure
 from helpers.kit.exercise import Exercise, Mistake, Mistakes
 from helpers.kit.explorer import Choice, Explorer, Slider
 from helpers.kit.markup import Shown, table
+from helpers.kit.pytorch import in_pytorch
 from helpers.kit.question import Question
+from helpers.kit.real.change import RealChange
+from helpers.kit.real.find_line import FindLine
 from helpers.kit.session import begin
 from helpers.kit.standing import progress, start_afresh
 from helpers.kit.verdict import Verdict
@@ -17,10 +20,12 @@ __all__ = [
     "Exercise",
     "Explorer",
     "Figure",
+    "FindLine",
     "Mistake",
     "Mistakes",
     "NotYet",
     "Question",
+    "RealChange",
     "Scenario",
     "Seen",
     "Shown",
@@ -29,6 +34,7 @@ __all__ = [
     "begin",
     "browse",
     "diff",
+    "in_pytorch",
     "progress",
     "source",
     "start_afresh",

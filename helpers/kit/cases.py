@@ -15,6 +15,7 @@ import numpy as np
 from helpers.arguments import is_whole
 from helpers.kit.compare import difference
 from helpers.kit.printing import Capped, listening
+from helpers.kit.reading import raised_inside
 from helpers.kit.values import text_of
 
 MAX_ITEMS = 100_000  # an endless generator is cut off here
@@ -91,8 +92,11 @@ class Outcome:
     note: str = ""
     error: BaseException | None = None
     printed: str = ""
+    inside: bool | None = None  # whether the error came while the answer ran, or from its result
 
     def resembles(self, other: "Outcome", tolerance: float) -> bool:
+        if {self.inside, other.inside} == {True, False}:  # the same words, for another reason
+            return False
         if self.error or other.error:
             return _gist(self.error) == _gist(other.error)
         try:
@@ -110,7 +114,8 @@ def observe(case: Case, answer: Any) -> Outcome:
     except (KeyboardInterrupt, bdb.BdbQuit) as stop:
         raise Interrupted(Outcome(error=stop, printed=printed.text())) from None
     except (Exception, SystemExit) as error:
-        return Outcome(error=error, printed=printed.text())
+        inside = None if isinstance(error, NotYet) else raised_inside(answer, error)
+        return Outcome(error=error, printed=printed.text(), inside=inside)
     seen = result if isinstance(result, Seen) else Seen(result)
     return Outcome(seen.value, seen.note, printed=printed.text())
 

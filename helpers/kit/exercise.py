@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from IPython.display import display
 
@@ -20,7 +20,7 @@ from helpers.kit.markup import Shown, card, linked, paragraph, rich
 from helpers.kit.printing import quiet
 from helpers.kit.reading import mentions_print
 from helpers.kit.verdict import Status, Verdict
-from helpers.outline import outlines
+from helpers.notebooks.manifest import outlines
 
 __getattr__ = forward(__name__)
 
@@ -50,6 +50,8 @@ class Mistakes(list[Mistake]):
 @dataclass(kw_only=True, eq=False, repr=False)
 class Exercise:
     """One task. An answer passes if it does as the reference does in every case."""
+
+    last_answer_counts: ClassVar[bool] = False  # in marking; otherwise, any pass does
 
     name: str  # its attribute in the lesson's exercises module
     title: str
@@ -91,7 +93,8 @@ class Exercise:
                 "the cell that defines it."
             )
             status = "not attempted" if self._lent else verdict.status
-            verdict = Verdict(status, words, heading="Not counted") if verdict else verdict
+            if verdict:
+                verdict = Verdict(status, words, heading="Not counted", cause="reference")
         elif not verdict.heading:
             self._note(verdict.status, answer)
             self._prints = bool(verdict.evidence) or mentions_print(answer)

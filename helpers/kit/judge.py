@@ -1,22 +1,25 @@
 """Put an answer through an exercise's cases, and reach a verdict."""
 
+import bdb
 import inspect
 from typing import TYPE_CHECKING, Any
 
 from helpers.kit.cases import Case, Interrupted, Outcome, observe
 from helpers.kit.compare import kind
-from helpers.kit.reading import blanks, is_started, is_unfinished, returns_a_value
-from helpers.kit.session import skipped_cell
+from helpers.kit.reading import blanks, globals_read, is_started, is_unfinished, returns_a_value
+from helpers.kit.session import outline_in_use, skipped_cell
 from helpers.kit.verdict import (
     INTERRUPTED,
+    LEFT_DEBUGGER,
     Verdict,
+    cause_of,
     evidence,
     prints,
+    raised,
     shortfall,
     still_blank,
     stopped_at,
 )
-from helpers.outline import outlines
 
 if TYPE_CHECKING:
     from helpers.kit.exercise import Exercise
@@ -27,12 +30,14 @@ def judge(exercise: "Exercise", answer: Any, lesson: str) -> Verdict:
     if answer is ...:
         return _unfinished(exercise, answer, Outcome(), lesson)
     if problem := _wrong_kind(exercise, answer):
-        return Verdict("not yet", problem)
+        return Verdict("not yet", problem, cause="wrong")
     try:
         return _try_cases(exercise, answer, lesson)
     except KeyboardInterrupt as stop:
         so_far = stop.args[0] if isinstance(stop, Interrupted) else Outcome()
-        return Verdict("not yet", INTERRUPTED, stopped_at(so_far.error) + prints([so_far]))
+        words = LEFT_DEBUGGER if isinstance(so_far.error, bdb.BdbQuit) else INTERRUPTED
+        found = stopped_at(so_far.error) + prints([so_far])
+        return Verdict("not yet", words, found, cause="interrupted")
 
 
 def _try_cases(exercise: "Exercise", answer: Any, lesson: str) -> Verdict:
@@ -45,11 +50,19 @@ def _try_cases(exercise: "Exercise", answer: Any, lesson: str) -> Verdict:
         if not sentence:
             continue
         if advice := skipped_cell(actual.error, lesson, exercise.name):
-            return Verdict("not attempted", advice, heading="Not checked")
-        if is_unfinished(answer) or _raises_its_blank(actual):
+            return Verdict("not attempted", advice, heading="Not checked", cause="missing name")
+        if is_unfinished(answer) or _raises_its_blank(actual) or actual.value is ...:
             return _unfinished(exercise, answer, actual, lesson)
         found = evidence(case.describe(exercise.reference), expected, actual, exercise.tolerance)
-        return Verdict("not yet", _diagnosis(exercise, answer, cases, outcomes) or sentence, found)
+        if stray := _stray_variable(exercise, answer, lesson):
+            # It may behave like a known mistake, but for another reason.
+            sentence += f" {stray}"
+        elif diagnosis := _diagnosis(exercise, answer, cases, outcomes):
+            found = [*raised(actual.error), *found]
+            return Verdict("not yet", diagnosis, found, cause="known mistake")
+        elif _lacks_a_return(exercise, answer, actual):
+            sentence = "Your function gives `None`. Is a `return` missing?"
+        return Verdict("not yet", sentence, found, cause=cause_of(actual.error))
     return Verdict("passed", exercise.why, prints(outcomes))
 
 
@@ -69,19 +82,20 @@ def _raises_its_blank(actual: Outcome) -> bool:
 
 
 def _unfinished(exercise: "Exercise", answer: Any, actual: Outcome, lesson: str) -> Verdict:
-    outline = outlines().get(lesson)
+    outline = outline_in_use(lesson)
     place = outline.cell_of(exercise.name) if outline else None
     if not is_started(answer, outline.code[place] if outline and place is not None else ""):
         words = f"Put your code in place of each blank in `{exercise.defines}`"
-        return Verdict("not attempted", f"{words}, and run the cell again.", prints([actual]))
+        words += ", and run the cell again."
+        return Verdict("not attempted", words, prints([actual]), cause="blank")
     if _raises_its_blank(actual):
         words = (
             "Your code still reaches a `raise NotImplementedError`. That line marks a blank: "
             "fill the blank, or delete the line if you have done so."
         )
-        return Verdict("not yet", words, stopped_at(actual.error) + prints([actual]))
+        return Verdict("not yet", words, stopped_at(actual.error) + prints([actual]), cause="blank")
     words = "You have made a start, but a `...` is still in your code. Replace it or delete it."
-    return Verdict("not yet", words, still_blank(blanks(answer)) + prints([actual]))
+    return Verdict("not yet", words, still_blank(blanks(answer)) + prints([actual]), cause="blank")
 
 
 def _wrong_kind(exercise: "Exercise", answer: Any) -> str:
@@ -109,12 +123,27 @@ def _diagnosis(exercise: "Exercise", answer: Any, cases: list[Case], seen: list[
         ]
         if not suspects:
             break
-    if suspects:
-        return suspects[0].message
-    silent = inspect.isfunction(answer) and not returns_a_value(answer)
-    if silent and returns_a_value(exercise.reference) and not stopped_at(seen[failed].error):
-        return "Your function gives `None`. Is a `return` missing?"
+    return suspects[0].message if suspects else ""
+
+
+def _stray_variable(exercise: "Exercise", answer: Any, lesson: str) -> str:
+    """A sentence if the answer reads a variable that one of the lesson's demonstrations left."""
+    outline = outline_in_use(lesson)
+    for name, value in sorted(globals_read(answer).items()):
+        is_tool = inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value)
+        if is_tool or name.isupper() or name in globals_read(exercise.reference):
+            continue
+        if outline and name in outline.variables():
+            return (
+                f"Your code reads `{name}`, which is not one of its arguments but a variable that "
+                "another cell left behind. It does not follow the check's inputs."
+            )
     return ""
+
+
+def _lacks_a_return(exercise: "Exercise", answer: Any, actual: Outcome) -> bool:
+    silent = inspect.isfunction(answer) and not returns_a_value(answer)
+    return silent and returns_a_value(exercise.reference) and not stopped_at(actual.error)
 
 
 def _callable_kind(thing: Any) -> str:

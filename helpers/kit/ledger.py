@@ -5,6 +5,7 @@ Lines are only ever added. So two kernels cannot undo each other, and damage cos
 
 import json
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,12 @@ class Ledger:
     """What a learner has done. What cannot be written is held for as long as the kernel lives."""
 
     def __init__(self, path: Path | None, trouble: str = "") -> None:
-        self.path, self.trouble, self.unsaved, self.unread = path, trouble, b"", 0
+        self.path, self.trouble = path, trouble
+        self.unsaved = b""
+        self.unread = 0  # how many lines are damaged
+        self._state: object = None  # of the file, when it was last read
+        self._noted: dict[tuple[str, str], dict[str, list[str]]] = {}
+        self._afresh: set[str] = set()
 
     def add(self, lesson: str, kind: str, name: str = "", value: str = "") -> None:
         entry = {"version": VERSION, "lesson": lesson, "kind": kind, "name": name, "value": value}
@@ -33,20 +39,34 @@ class Ledger:
                 file.write(b"\n" + self.unsaved if torn else self.unsaved)
             self.unsaved, self.trouble = b"", ""
         except OSError as error:
-            self.trouble = f"`{FILE}` cannot be written ({error.strerror})"
+            self._cannot_write(error)
+
+    def try_writing(self) -> None:
+        """Find out now whether progress can be kept, and leave no file behind."""
+        if not self.path or in_browser():
+            return
+        try:
+            if self.path.exists():
+                self.path.open("ab").close()
+            else:
+                tempfile.TemporaryFile(dir=self.path.parent).close()
+        except OSError as error:
+            self._cannot_write(error)
 
     def history(self, lesson: str, kind: str) -> dict[str, list[str]]:
         """The values noted for each name since the last fresh start, oldest first."""
-        found: dict[str, list[str]] = {}
-        for entry in self._entries():
-            if entry["kind"] == "afresh" and entry["lesson"] in (lesson, EVERY_LESSON):
-                found.clear()
-            elif (entry["lesson"], entry["kind"]) == (lesson, kind):
-                found.setdefault(entry["name"], []).append(entry["value"])
-        return found
+        self._read()
+        return {name: list(values) for name, values in self._noted.get((lesson, kind), {}).items()}
 
     def latest(self, lesson: str, kind: str, name: str) -> str:
         return self.history(lesson, kind).get(name, [""])[-1]
+
+    def started_afresh(self, lesson: str) -> bool:
+        self._read()
+        return bool(self._afresh & {lesson, EVERY_LESSON})
+
+    def _cannot_write(self, error: OSError) -> None:
+        self.trouble = f"`{FILE}` cannot be written ({error.strerror})"
 
     def _saved(self) -> bytes:
         try:
@@ -54,11 +74,34 @@ class Ledger:
         except OSError:
             return b""
 
-    def _entries(self) -> list[dict[str, str]]:
+    def _file_state(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat() if self.path else None
+        except OSError:
+            return None
+        return (status.st_size, status.st_mtime_ns) if status else None
+
+    def _read(self) -> None:
+        """Go through the lines, unless nothing has changed since the last time."""
+        state = self._file_state(), self.unsaved
+        if state == self._state:
+            return
         lines = (self._saved() + b"\n" + self.unsaved).splitlines()
         entries = [_parsed(line) for line in lines if line.strip()]
-        self.unread = entries.count(None)
-        return [entry for entry in entries if entry]
+        self._state, self.unread = state, entries.count(None)
+        self._noted, self._afresh = {}, set()
+        for entry in filter(None, entries):
+            self._take(entry)
+
+    def _take(self, entry: dict[str, str]) -> None:
+        lesson = entry["lesson"]
+        if entry["kind"] == "afresh":
+            self._afresh.add(lesson)
+            for key in [key for key in self._noted if lesson in (key[0], EVERY_LESSON)]:
+                del self._noted[key]
+        else:
+            by_name = self._noted.setdefault((lesson, entry["kind"]), {})
+            by_name.setdefault(entry["name"], []).append(entry["value"])
 
 
 def _parsed(line: bytes) -> dict[str, str] | None:

@@ -40,16 +40,30 @@ class Question:
     def __repr__(self) -> str:
         return "\n".join([f"Predict. {self.prompt}", *map(self.lettered, self.options)])
 
+    def is_right(self, option: str) -> bool:
+        return option == self.answer
+
+    def label(self, option: str) -> str:
+        """An option's short name."""
+        return ascii_uppercase[list(self.options).index(option)]
+
     def lettered(self, option: str) -> str:
-        return f"{ascii_uppercase[list(self.options).index(option)]}. {option}"
+        return f"{self.label(option)}. {option}"
 
     def reply(self, option: str) -> str:
         """HTML for what a learner is told on choosing an option."""
-        colour, word = ("green", "Right.") if option == self.answer else ("orange", "Not quite.")
+        colour, word = ("green", "Right.") if self.is_right(option) else ("orange", "Not quite.")
         return card(colour, f"<b>{word}</b> {rich(self.options[option])}")
 
-    def widget(self) -> widgets.VBox:
-        """A new, unanswered copy of the question."""
+    def note(self, option: str) -> None:
+        """Keep a choice in the progress file."""
+        lesson, name = self._home()
+        if not self._chosen():
+            ledger().add(lesson, "first guess", name, "right" if self.is_right(option) else "wrong")
+        ledger().add(lesson, "choice", name, option)
+
+    def widget(self, chosen: str | None = None) -> widgets.VBox:
+        """A new copy of the question."""
         prompt = widgets.HTML(STYLE + self._heading())
         labelled = [(self.lettered(option), option) for option in self.options]
         choices = widgets.RadioButtons(options=labelled, value=None)
@@ -60,23 +74,33 @@ class Question:
             reply.value = f'<div role="status">{self.reply(change.new)}</div>'
 
         choices.observe(answer, "value")
+        choices.value = chosen
         return widgets.VBox([prompt, choices, reply]).add_class("five-prs-question")
 
     def _heading(self) -> str:
         return paragraph(f"<b>Predict.</b> {rich(self.prompt)}")
 
+    def _unanswered(self) -> str:
+        options = "".join(paragraph(rich(self.lettered(option))) for option in self.options)
+        return card("purple", self._heading() + options)
+
     def _still(self, chosen: list[str]) -> dict[str, str]:
         """The question with no controls, and with the latest choice and its reply."""
-        options = "".join(paragraph(rich(self.lettered(option))) for option in self.options)
-        markup, text = card("purple", self._heading() + options), repr(self)
+        markup, text = self._unanswered(), repr(self)
         if chosen:
             words = f"You chose {self.lettered(chosen[-1])}"
             if chosen[0] != chosen[-1]:
-                words += f" (at first, {self.lettered(chosen[0])[0]})"
+                words += f" (at first, {self.label(chosen[0])})"
             markup += paragraph(rich(words)) + self.reply(chosen[-1])
             text += f"\n{words}\n{self.options[chosen[-1]]}"
         line = f"Run the cell to choose{' again' if chosen else ''}. {CARRY_ON}"
         return {"text/html": markup + paragraph(f"<i>{rich(line)}</i>"), "text/plain": text}
+
+    def _chosen(self) -> list[str]:
+        """The choices so far, in this kernel or an earlier one."""
+        lesson, name = self._home()
+        noted = ledger().history(lesson, "choice").get(name, [])
+        return [option for option in noted if option in self.options]
 
     def _home(self) -> tuple[str, str]:
         """The lesson and the name that this question has in that lesson's `questions` module."""
@@ -88,27 +112,21 @@ class Question:
 
     def _ipython_display_(self) -> None:
         """The question as it was last left, in this kernel or an earlier one."""
-        lesson, name = self._home()
 
         def so_far() -> tuple[dict[str, str], dict[str, Any]]:
-            noted = ledger().history(lesson, "choice").get(name, [])
-            chosen = [option for option in noted if option in self.options]
-            facts = {"question": name, "first": None, "latest": None}
-            facts |= {"first": chosen[0], "latest": chosen[-1]} if chosen else {}
+            chosen = self._chosen()
+            first, latest = (chosen[0], chosen[-1]) if chosen else (None, None)
+            facts = {"question": self._home()[1], "first": first, "latest": latest}
             return self._still(chosen), facts
 
         def keep(change: Any) -> None:
-            if so_far()[1]["first"] is None:
-                mark = "right" if change.new == self.answer else "wrong"
-                ledger().add(lesson, "first guess", name, mark)
-            ledger().add(lesson, "choice", name, change.new)
+            self.note(change.new)
             replace_still(*so_far())
 
-        widget, (still, facts) = self.widget(), so_far()
-        choices = widget.children[1]
-        choices.value = facts["latest"]
+        still, facts = so_far()
+        widget = self.widget(facts["latest"])
         replace_still = show_live(widget, still, facts)
-        choices.observe(keep, "value")
+        widget.children[1].observe(keep, "value")
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return {**view_of(self.widget()), **self._still([])}

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from helpers.kit.exercise import exercises_in
-from helpers.kit.ledger import EVERY_LESSON, FILE, ledger, notebook_shell
+from helpers.kit.ledger import EVERY_LESSON, FILE, ledger
 from helpers.kit.markup import Shown, paragraph, rich, table
-from helpers.kit.session import BEGUN
-from helpers.outline import Outline, Step, first_edition, outlines
+from helpers.kit.session import BEGUN, outline_in_use
+from helpers.notebooks.manifest import editions, latest_edition
+from helpers.notebooks.outline import Outline, Step
 
 
 class Standing:
@@ -40,14 +41,13 @@ def progress(module: ModuleType | None = None) -> Shown:
     if module is None:
         return _course()
     lesson = _lesson(module)
-    if lesson not in outlines():  # someone's own exercises, with no notebook of ours
+    outline = outline_in_use(lesson)
+    if not outline:  # someone's own exercises, with no notebook of ours
         found = exercises_in(module)
         done = sum(exercise.status == "passed" for exercise in found)
         rows = [(f"{i}. {each.title}", each.status) for i, each in enumerate(found, 1)]
         return table(["Exercise", f"{done} of {len(found)} passed"], rows)
-    # Only first-edition notebooks have no `begin`, and they hold other exercises than today's.
-    older = notebook_shell() and lesson not in BEGUN and lesson in first_edition()
-    here = Standing(lesson, (first_edition() if older else outlines())[lesson])
+    here = Standing(lesson, outline)
     parts = [
         table([name, f"{here.passed(steps)} passed"], [(s.heading, here.status(s)) for s in steps])
         for name, steps in [("Core", here.core), ("Optional", here.optional)]
@@ -86,7 +86,9 @@ def _course() -> Shown:
 
 
 def _standings() -> list[Standing]:
-    return [Standing(lesson, outline) for lesson, outline in outlines().items()]
+    """The course, in the edition of the notebook that asks."""
+    course = editions()[max(BEGUN.values(), default=latest_edition())]
+    return [Standing(lesson, outline) for lesson, outline in course.items()]
 
 
 def _next(standings: list[Standing]) -> str:

@@ -14,7 +14,20 @@ from helpers.kit.reading import learners_line
 from helpers.kit.values import MAX_CHARACTERS, result_text, side_by_side
 
 Status = Literal["not attempted", "not yet", "passed"]
+# Why an answer did not pass, for programs. The sentence is for people, and may be reworded.
+Cause = Literal[
+    "",
+    "blank",
+    "reference",  # the reference itself was checked
+    "missing name",
+    "missing resource",  # a package, a file or typed input
+    "known mistake",
+    "error",
+    "wrong",
+    "interrupted",
+]
 COLOUR = {"not attempted": "grey", "not yet": "orange", "passed": "green"}
+LEFT_DEBUGGER = "You left the debugger, which stopped the check. Type `c` there to let it go on."
 INTERRUPTED = "The check was interrupted. If it seemed stuck, look for a loop that never ends."
 
 
@@ -27,6 +40,7 @@ class Verdict:
     evidence: Sequence[Shown] = ()
     help: str = field(default="", compare=False)  # HTML: the hints, closed
     heading: str = ""  # for the rare verdict that its status would misdescribe
+    cause: Cause = field(default="", compare=False)
     _shown_in: set[int] = field(default_factory=set, compare=False, init=False)
 
     @property
@@ -79,7 +93,26 @@ def shortfall(expected: Outcome, actual: Outcome, tolerance: float) -> str:
             return str(actual.error)
         case error:
             who = "Your code raised" if learners_line(error) else "Using your answer raised"
-            return f"{who} {type(error).__name__}: {str(error)[:MAX_CHARACTERS]}"
+            return f"{who} {_named(error)}"
+
+
+def cause_of(error: BaseException | None) -> Cause:
+    """The cause to give for a case that ended in this error, or with None, in a wrong result."""
+    if error is None or isinstance(error, NotYet):
+        return "wrong"
+    if type(error) is NameError:
+        return "missing name"
+    lacking = isinstance(error, ImportError | FileNotFoundError | EOFError)
+    return "missing resource" if lacking else "error"
+
+
+def raised(error: BaseException | None) -> list[Shown]:
+    """The error itself, for a verdict whose sentence is about something else."""
+    return [] if cause_of(error) == "wrong" else [_listing("The error", _named(error))]
+
+
+def _named(error: BaseException | None) -> str:
+    return f"{type(error).__name__}: {str(error)[:MAX_CHARACTERS]}"
 
 
 def evidence(label: str, expected: Outcome, actual: Outcome, tolerance: float) -> list[Shown]:

@@ -62,7 +62,7 @@ def test_integers_that_could_overflow_int64_are_refused(function):
         ({"groups": 3}, "4 input channels, which do not divide by groups=3"),
         ({"groups": 0}, "groups must be a whole number of at least 1, but got 0"),
         ({"groups": True}, "groups must be a whole number"),
-        ({"x": np.ones((1, 5, 6, 4))}, "looks channels-last"),
+        ({"x": np.ones((1, 5, 6, 4))}, "If x is channels-last"),
         ({"x": np.ones((1, 3, 5, 6))}, "3 input channels .* needs 4"),
         ({"x": np.ones((5, 6))}, "x must have shape .* 1 to 3 spatial axes"),
         ({"x": np.ones((1, 4, 0, 6))}, "Only the batch axis may be empty"),

@@ -1,12 +1,10 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from unittest.mock import Mock
 
 from hypothesis import given, strategies as st
 
 from helpers.kit.ledger import EVERY_LESSON, Ledger
-from helpers.notebooks import lesson_of, read
-from helpers.outline import first_edition, outline_of
 
 
 def test_two_kernels_at_once_lose_nothing(tmp_path):
@@ -57,7 +55,21 @@ def test_a_fresh_start_covers_one_lesson_or_all():
     assert not ledger.history("b", "exercise")
 
 
-def test_the_first_editions_outline_is_that_of_its_notebooks():
-    paths = sorted((Path(__file__).parents[1] / "released" / "0.1").glob("*.ipynb"))
-    real = {lesson_of(read(p)): outline_of(read(p), p.name)._replace(code=[]) for p in paths}
-    assert real == first_edition()
+def test_the_file_is_parsed_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    mine, other = Ledger(tmp_path / "file"), Ledger(tmp_path / "file")
+    mine.add("lesson", "exercise", "a", "passed")
+    parsed = Mock(wraps=json.loads)
+    monkeypatch.setattr(json, "loads", parsed)
+    for _ in range(5):
+        assert mine.latest("lesson", "exercise", "a") == "passed"
+    assert parsed.call_count == 1
+    other.add("lesson", "exercise", "a", "not yet")
+    assert mine.latest("lesson", "exercise", "a") == "not yet"
+
+
+def test_a_folder_that_cannot_be_written_in_is_known_before_the_first_verdict(tmp_path):
+    good, bad = Ledger(tmp_path / "file"), Ledger(tmp_path / "absent" / "file")
+    good.try_writing()
+    bad.try_writing()
+    assert not good.trouble and not list(tmp_path.iterdir())
+    assert "cannot be written" in bad.trouble

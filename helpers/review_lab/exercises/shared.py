@@ -40,6 +40,7 @@ FORM = (
 AGREE = "The two versions agree on these calls. Try others, or approve the patch."
 APPROVED_A_FAULT = "There are calls on which the two versions differ. Find some."
 BLANK = "A `...` is still in your list. Replace it with a call, or delete it."
+FOLLOW = "Follow the calls in the comment through the new code by hand."
 ROWS = 8  # of the table below a verdict
 ENDS = 80  # characters kept at each end of a long value in that table
 
@@ -47,6 +48,8 @@ ENDS = 80  # characters kept at each end of a long value in that table
 @dataclass(kw_only=True, eq=False, repr=False)
 class Review(Exercise):
     """It is judged apart from the kit's cases, whose verdicts would describe the reference."""
+
+    last_answer_counts = True  # or "approve" would be a free guess
 
     entry: str  # "function" or "Class.method"
     takes: Sequence[Kind]
@@ -57,7 +60,7 @@ class Review(Exercise):
         verdict = self._verdict(answer)
         if answer is self.reference and not isinstance(answer, str):
             words = "This is the reference answer itself. Type calls of your own."
-            verdict = Verdict(verdict.status, words, heading="Not counted")
+            verdict = Verdict(verdict.status, words, heading="Not counted", cause="reference")
         else:
             self._note(verdict.status, answer)
             verdict = verdict if verdict else replace(verdict, help=self._closed_hints())
@@ -68,18 +71,19 @@ class Review(Exercise):
     def _verdict(self, answer: Any) -> Verdict:
         if answer is ...:
             words = 'Put `"approve"` or a list of calls in place of `...`, and run the cell again.'
-            return Verdict("not attempted", words)
+            return Verdict("not attempted", words, cause="blank")
         if isinstance(answer, str) and answer.strip(" .!").lower() in APPROVALS:
             if self.reference == "approve":
                 return Verdict("passed", f"The patch is sound. {self.why}")
-            return Verdict("not yet", APPROVED_A_FAULT)
+            return Verdict("not yet", APPROVED_A_FAULT, cause="known mistake")
         try:
             steps = self.run(answer)
         except NotYet as refusal:
-            return Verdict("not yet", str(refusal))
+            known = any(str(refusal) == mistake.message for mistake in self.mistakes)
+            return Verdict("not yet", str(refusal), cause="known mistake" if known else "wrong")
         if any(step.differs for step in steps):
             return Verdict("passed", f"You have exposed it. {self.why}", [self._table(steps)])
-        return Verdict("not yet", AGREE, [self._table(steps)])
+        return Verdict("not yet", AGREE, [self._table(steps)], cause="known mistake")
 
     def run(self, answer: Any) -> list[Step]:
         """An answer's calls on both versions, up to the first on which they differ."""
@@ -170,7 +174,14 @@ def _shortened(text: str) -> str:
 
 
 def review(
-    *, name: str, example: list[Any], hint: str, line: str, lesson: int, why: str, **fields: Any
+    *,
+    name: str,
+    example: list[Any],
+    hint: str = FOLLOW,
+    line: str,
+    lesson: int,
+    why: str,
+    **fields: Any,
 ) -> Review:
     """`hint` says what to trace, in words that would suit a sound patch and a faulty one alike.
 
