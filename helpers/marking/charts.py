@@ -3,13 +3,12 @@
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from string import ascii_uppercase
 
-from helpers.kit import Figure, Question
+from helpers.kit import Figure, FindLine, Question
 from helpers.kit.draw import Drawing, bars, column, legend, note
 from helpers.kit.draw.shapes import rect, text
-from helpers.marking.marks import FINISHED, NOT_STARTED, Mark, core_of
-from helpers.outline import Outline, Step
+from helpers.marking.marks import FINISHED, NOT_STARTED, OPTIONAL_ONLY, Mark, core_of
+from helpers.notebooks.outline import Outline, Step
 
 WIDTH = 330
 TONES = {"passed": "good", "not yet": "focus", "not attempted": "empty"}
@@ -30,6 +29,8 @@ def passes(marks: Sequence[Mark], steps: Sequence[Step]) -> Figure:
 def stops(marks: Sequence[Mark], outline: Outline) -> Figure:
     places = [NOT_STARTED, *(step.heading for step in core_of(outline)), FINISHED]
     count = Counter(mark.stopped_at(outline) for mark in marks)
+    if count[OPTIONAL_ONLY]:
+        places.insert(1, OPTIONAL_ONLY)
     labels = {place: place.partition(". ")[0] for place in places}
     values = {labels[place]: count[place] for place in places}
     tones = {label: "good" if label == FINISHED else "blue" for label in values}
@@ -39,12 +40,19 @@ def stops(marks: Sequence[Mark], outline: Outline) -> Figure:
 
 
 def vote(question: Question, chosen: Sequence[str]) -> Figure:
-    letters = dict(zip(question.options, ascii_uppercase))
-    values = {letter: chosen.count(option) for option, letter in letters.items()}
-    right = letters[question.answer]
-    tones = {letter: "good" if letter == right else "plain" for letter in values}
-    drawing = bars(values, unit="", tone=tones, maximum=len(chosen), length=280)
-    return Figure(drawing, f"{values[right]} of {len(chosen)} chose {right}, the right answer.")
+    """A bar for each option. Of a hunk's many rows, only those chosen or right."""
+    options = list(question.options)
+    if isinstance(question, FindLine):
+        options = [each for each in options if each in chosen or question.is_right(each)]
+    values = {question.label(option): chosen.count(option) for option in options}
+    right = [question.label(option) for option in options if question.is_right(option)]
+    tones = {label: "good" if label in right else "plain" for label in values}
+    length = WIDTH - 43 - 7 * max(map(len, values))
+    drawing = bars(values, unit="", tone=tones, maximum=len(chosen), length=length)
+    count = sum(map(question.is_right, chosen))
+    return Figure(
+        drawing, f"{count} of {len(chosen)} chose {' or '.join(right)}, the right answer."
+    )
 
 
 def scores(marks: Sequence[Mark], steps: Sequence[Step]) -> Figure:

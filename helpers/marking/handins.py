@@ -12,10 +12,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from helpers.kit.ledger import FILE as PROGRESS_FILE
+from helpers.kit.real.download import FOLDER_NAME as REAL_CODE
 from helpers.marking import limits
 from helpers.notebooks import originals
 
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", PROGRESS_FILE}
+CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", PROGRESS_FILE, REAL_CODE}
 OTHER_ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz"}
 Opener = Callable[[], IO[bytes]]
 
@@ -75,7 +76,8 @@ def _in_file(name: str, opener: Opener, depth: int) -> Iterator[HandIn]:
             yield HandIn(name, problem=f"zips are opened only {limits.ZIP_DEPTH} deep")
         elif suffix == ".zip":
             inner = io.BytesIO(_read(opener, limits.INNER_ZIP_BYTES))
-            yield from _in_zip(inner, f"{name}/", depth + 1)
+            found = list(_in_zip(inner, f"{name}/", depth + 1))
+            yield from found or [HandIn(name, problem="it is a zip with no notebook in it")]
         elif suffix == ".ipynb" or _starts_as_a_notebook(opener):
             data = _read(opener, limits.NOTEBOOK_BYTES)
             yield HandIn(name, data, "" if data else "it is empty")

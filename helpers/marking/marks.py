@@ -3,20 +3,23 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from helpers.marking.submission import Submission
 from helpers.marking.supervisor import Result
 from helpers.marking.votes import questions_of
-from helpers.outline import Outline, Step
+from helpers.notebooks.manifest import latest_edition
+from helpers.notebooks.outline import Outline, Step
 
 COLUMNS = [
     *["file", "lesson", "core", "core_total", "optional", "optional_total", "notes"],
     *["edition", "stopped_at", "passed", "not_yet", "predictions", "right_first_time"],
     *["set_a", "set_b"],
 ]
-NOT_STARTED, FINISHED = "Not started", "Finished"
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+NOT_STARTED, OPTIONAL_ONLY, FINISHED = "Not started", "Optional only", "Finished"
 
 
 @dataclass
@@ -39,26 +42,35 @@ class Mark:
         core = core_of(outline)
         if len(self.having("passed", core)) == len(core):
             return FINISHED
-        return [NOT_STARTED, *(step.heading for step in self.tried(core))][-1]
+        if tried := self.tried(core):
+            return tried[-1].heading
+        return OPTIONAL_ONLY if self.tried(outline.exercises) else NOT_STARTED
 
     @property
     def notes(self) -> str:
         flags = [self.work.solved] if self.work and self.work.solved else []
-        if self.work and self.work.edition == 1:
-            flags.append("first edition: marked on that edition's exercises")
+        if self.work and (older := older_edition(self.work)):
+            flags.append(f"{older}: marked on that edition's exercises")
         for kind, words in [
             ("reference", "checks the reference, which earns nothing"),
+            ("lacking", "needs a name, package, file or typed input that was not there"),
             ("syntax error", "syntax error"),
         ]:
-            if names := [name for name, result in self.results.items() if result.kind == kind]:
+            if names := self._of_kind(kind):
                 flags.append(f"{words}: {', '.join(names)}")
+        # A syntax error in another cell shows as a name that is lacking.
+        if self.work and (self._of_kind("syntax error") or self._of_kind("lacking")):
+            flags += _other_python(self.work)
         return "; ".join(dict.fromkeys(flags + self.remarks))
+
+    def _of_kind(self, kind: str) -> list[str]:
+        return [name for name, result in self.results.items() if result.kind == kind]
 
     def row(self) -> dict[str, object]:
         if not self.work:
             return {"file": self.file, "notes": self.notes}
         outline, votes = self.work.outline, self.work.votes
-        core, questions = core_of(outline), questions_of(self.work.lesson)
+        core, questions = core_of(outline), questions_of(self.work.lesson, self.work.edition)
         optional = [step for step in outline.exercises if step.optional]
         sets = sets_of(outline).items()
         return {
@@ -74,9 +86,22 @@ class Mark:
             "passed": " ".join(self.having("passed", outline.exercises)),
             "not_yet": " ".join(self.having("not yet", outline.exercises)),
             "predictions": len(votes),
-            "right_first_time": sum(questions[name].answer == votes[name] for name in votes),
+            "right_first_time": sum(questions[name].is_right(votes[name]) for name in votes),
             **{f"set_{name.lower()}": len(self.having("passed", steps)) for name, steps in sets},
         }
+
+
+def _other_python(work: Submission) -> list[str]:
+    """What is right on one version of Python may be a syntax error on another."""
+    here = "Python {}.{}".format(*sys.version_info)
+    return [f"written on {work.python}, marked on {here}"] if work.python not in ("", here) else []
+
+
+def older_edition(work: Submission) -> str:
+    """Such as "first edition", unless the notebook is today's."""
+    if work.edition == latest_edition():
+        return ""
+    return f"{ORDINALS[work.edition - 1]} edition"
 
 
 def core_of(outline: Outline) -> list[Step]:

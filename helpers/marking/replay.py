@@ -9,22 +9,31 @@ import importlib
 import json
 import os
 import pdb
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from IPython.core.debugger import Pdb
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from helpers.kit import Exercise, Verdict
-from helpers.kit.exercise import exercises_in
+from helpers.kit.verdict import cause_of
 from helpers.marking import limits
-from helpers.marking.statements import borrows, checks_in, draws, names_bound
-from helpers.outline import outlines
+from helpers.marking.statements import borrows, draws, names_bound
+from helpers.notebooks.cells import checks_in
+from helpers.notebooks.manifest import editions, latest_edition
 
 MAGICS = ("time", "capture", "writefile", "run")  # the ones that an answer may depend on
 MAX_WORDS = 600  # characters of a verdict that are passed on
+KINDS = {  # what the marks call each cause of a verdict; any other is "wrong"
+    "known mistake": "known mistake",
+    "error": "error",
+    "missing name": "lacking",
+    "missing resource": "lacking",
+}
 
 
 class Cell(NamedTuple):
@@ -37,9 +46,10 @@ class Replay:
     def __init__(self, job: dict[str, Any], tell: Callable[..., None]) -> None:
         self.tell, self.shell = tell, quiet_shell()
         self.module = importlib.import_module(f"{job['lesson']}.exercises")
-        self.exercises = {exercise.name: exercise for exercise in exercises_in(self.module)}
+        outline = editions()[job.get("edition", latest_edition())][job["lesson"]]
+        self.exercises = {step.name: getattr(self.module, step.name) for step in outline.exercises}
         self.fatal = {tuple(place) for place in job["fatal"]}  # statements that never came back
-        self.ours = [ast.parse(text).body for text in outlines()[job["lesson"]].code]
+        self.ours = [ast.parse(text).body for text in outline.code]
         self.unchanged = {ast.dump(statement) for cell in self.ours for statement in cell}
         self.cells = [self.parse(text) for text in job["code"]]
         self.checked = {name for cell in self.cells for name in checks_in(cell.text)}
@@ -64,13 +74,23 @@ class Replay:
         for exercise in self.exercises.values():
             self.watch(exercise)
         self.import_as_the_lesson_does()
-        answers = [i for i, c in enumerate(self.cells) if checks_in(c.text) or self.unchecked(c)]
+        answers = [i for i, cell in enumerate(self.cells) if self.holds_an_answer(cell)]
         end = max(answers, default=-1) + 1
-        waiting = [i for i in range(end) if self.run_cell(i)]
-        for i in range(end, len(self.cells)) if waiting else ():
-            self.run_cell(i)
-        while waiting != (still := [i for i in waiting if self.run_cell(i)]):
-            waiting = still
+        waiting = self.run_cells(range(end))
+        if waiting:  # the name may come from below the last answer
+            self.run_cells(range(end, len(self.cells)))
+        while waiting:
+            still_waiting = self.run_cells(waiting)
+            if still_waiting == waiting:
+                break
+            waiting = still_waiting
+
+    def holds_an_answer(self, cell: Cell) -> bool:
+        return bool(checks_in(cell.text) or self.unchecked(cell))
+
+    def run_cells(self, numbers: Iterable[int]) -> list[int]:
+        """Run these cells, and return those that lacked a name."""
+        return [number for number in numbers if self.run_cell(number)]
 
     def import_as_the_lesson_does(self) -> None:
         """So that a slip in the cell of imports does not cost every exercise."""
@@ -84,27 +104,41 @@ class Replay:
 
     def run_cell(self, number: int) -> bool:
         """Run a cell, carrying on after any error. True if it lacked a name."""
-        cell, self.lacks_a_name, stuck = self.cells[number], False, False
-        extra = self.unchecked(cell)
+        cell, extra = self.cells[number], self.unchecked(self.cells[number])
+        self.lacks_a_name = False
+        spoilt = False  # a check would now be given whatever had the answer's name before
         for i, statement in enumerate([*cell.statements, *extra]):
-            checks = checks_in(ast.unparse(statement))
-            stuck = stuck or (number, i) in self.fatal
-            if (number, i) in self.fatal or (stuck if checks else self.only_shows(statement, cell)):
+            if (number, i) in self.fatal:
+                spoilt = True
+                continue
+            is_check = bool(checks_in(ast.unparse(statement)))
+            if spoilt and is_check:
+                continue
+            if not is_check and self.only_shows(statement, cell):
                 continue
             self.tell(at=[number, i])
             self.statement, self.unasked = statement, statement in extra
-            try:
-                code = self.shell.compile(ast.Module([statement], []), cell.file, "exec")
-                exec(code, self.shell.user_ns)
-                self.origins |= dict.fromkeys(names_bound(statement), statement)
-            except BaseException as error:
-                self.lacks_a_name |= isinstance(error, NameError)
-                kind = "syntax error" if isinstance(error, SyntaxError) else "error"
-                for name in checks or self.answered_by(statement, cell):
-                    self.note(name, "not yet", kind, f"{type(error).__name__}: {error}")
-                # Or the check would be given whatever had that name before.
-                stuck = stuck or bool(self.answered_by(statement, cell))
+            if not self.run_statement(statement, cell) and self.answered_by(statement, cell):
+                spoilt = True
         return self.lacks_a_name
+
+    def run_statement(self, statement: ast.stmt, cell: Cell) -> bool:
+        """Run it, and note any error against its exercise. True if there was none."""
+        text = ast.unparse(statement)
+        if self.exercises.keys() & re.findall(r"\bex\.(\w+)", text):
+            self.shell.user_ns["ex"] = self.module  # `except ... as ex` deletes the name
+        try:
+            code = self.shell.compile(ast.Module([statement], []), cell.file, "exec")
+            exec(code, self.shell.user_ns)
+        except BaseException as error:
+            self.lacks_a_name |= isinstance(error, NameError)
+            is_syntax = isinstance(error, SyntaxError)
+            kind = "syntax error" if is_syntax else KINDS.get(cause_of(error), "error")
+            for name in checks_in(text) or self.answered_by(statement, cell):
+                self.note(name, "not yet", kind, f"{type(error).__name__}: {error}")
+            return False
+        self.origins |= dict.fromkeys(names_bound(statement), statement)
+        return True
 
     def only_shows(self, statement: ast.stmt, cell: Cell) -> bool:
         """No answer depends on a picture, or on the value that one of our cells ends with."""
@@ -138,28 +172,25 @@ class Replay:
         exercise.check = watched  # type: ignore[method-assign]
 
     def saw(self, exercise: Exercise, verdict: Verdict) -> None:
-        name, words = exercise.name, verdict.sentence
-        self.lacks_a_name |= verdict.heading == "Not checked" or "raised NameError" in words
-        if verdict.heading == "Not counted" or (
-            verdict and borrows(self.statement, self.origins, name, exercise.defines)
-        ):
+        name = exercise.name
+        self.lacks_a_name |= verdict.cause == "missing name"
+        borrowed = verdict and borrows(self.statement, self.origins, name, exercise.defines)
+        if verdict.cause == "reference" or borrowed:
             self.note(name, "not attempted", "reference", "The reference itself was checked.")
         elif verdict:
             self.passed.add(name)
             self.note(name, "passed")
         elif self.unasked and name in self.checked:
             return  # perhaps no answer at all, but a variable that shares its name
-        elif verdict.heading == "Not checked":
-            self.note(name, "not yet", "error", words)
-        elif verdict.status == "not attempted":
+        elif verdict.status == "not attempted" and verdict.cause != "missing name":
             self.note(name, "not attempted")
-        elif any(words == mistake.message for mistake in exercise.mistakes):
-            self.note(name, "not yet", "known mistake", words)
         else:
-            self.note(name, "not yet", "error" if " raised " in words[:30] else "wrong", words)
+            self.note(name, "not yet", KINDS.get(verdict.cause, "wrong"), verdict.sentence)
 
     def note(self, name: str, status: str, kind: str = "", words: str = "") -> None:
-        self.tell(exercise=name, result=[status, kind, words[:MAX_WORDS]])
+        last_counts = name in self.exercises and self.exercises[name].last_answer_counts
+        replaces = last_counts and status != "not attempted"
+        self.tell(exercise=name, result=[status, kind, words[:MAX_WORDS]], replaces=replaces)
 
 
 def quiet_shell() -> InteractiveShell:
@@ -175,6 +206,7 @@ def quiet_shell() -> InteractiveShell:
     shell.run_line_magic = only_useful(shell.run_line_magic)
     shell.run_cell_magic = only_useful(shell.run_cell_magic)
     shell.system = shell.getoutput = sys.breakpointhook = pdb.set_trace = nothing
+    pdb.Pdb.set_trace = Pdb.set_trace = nothing  # type: ignore[method-assign]
     return shell
 
 

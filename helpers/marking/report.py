@@ -5,18 +5,21 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
+from helpers.kit import FindLine
 from helpers.kit.markup import rich
 from helpers.marking import charts
-from helpers.marking.marks import Mark, core_of, sets_of
+from helpers.marking.marks import Mark, core_of, older_edition, sets_of
 from helpers.marking.submission import Submission
+from helpers.marking.supervisor import Result
 from helpers.marking.votes import questions_of
-from helpers.outline import Outline
+from helpers.notebooks.outline import Outline
 
-COMMONEST = 8
+COMMONEST = 4  # known mistakes shown for each exercise
 # What the view without names says of a failure whose own words may quote the learner.
 UNDIAGNOSED = {
     "wrong": "wrong in another way",
     "error": "raised an error",
+    "lacking": "needed a name, package or file that was not there",
     "syntax error": "had a syntax error",
     "too slow": "ran too long",
     "crashed": "ended Python",
@@ -44,7 +47,8 @@ def report(marks: Sequence[Mark], left_out: Sequence[str] = ()) -> str:
             groups.setdefault((work.outline.file, -work.edition), (work, []))[1].append(mark)
     links, sections = [], []
     for i, (work, group) in enumerate(groups[key] for key in sorted(groups)):
-        title = rich(work.outline.title + (" (first edition)" if work.edition == 1 else ""))
+        older = older_edition(work)
+        title = rich(work.outline.title + (f" ({older})" if older else ""))
         links.append(f'<a href="#lesson-{i}">{title}</a>')
         sections.append(f'<h2 id="lesson-{i}">{title}</h2>{_lesson(work, group)}')
     unmarked = [mark for mark in marks if not mark.work]
@@ -82,35 +86,48 @@ def _lesson(work: Submission, marks: list[Mark]) -> str:
     panels["Where they stopped"] = charts.stops(marks, outline).html()
     columns = "".join(f"<div><h3>{title}</h3>{body}</div>" for title, body in panels.items())
     return (
-        f'<p>{rich(words)}</p><div class="columns">{columns}</div>'
-        f"{_mistakes(outline, marks)}{_predictions(work, marks)}{_people(outline, marks)}"
+        f'<p>{rich(words)}</p>{_mistakes(outline, marks)}<div class="columns">{columns}</div>'
+        f"{_predictions(work, marks)}{_people(outline, marks)}"
     )
 
 
 def _mistakes(outline: Outline, marks: list[Mark]) -> str:
-    failed = [(step, mark.results[step.name]) for step in outline.exercises for mark in marks]
-    known = Counter((step.heading, r.words) for step, r in failed if r.kind == "known mistake")
+    """Each exercise that some tried and did not pass, the hardest first, with what went wrong."""
+    failures = {
+        step: [m.results[step.name] for m in marks if m.having("not yet", [step])]
+        for step in outline.exercises
+    }
+    hardest = sorted(filter(failures.get, failures), key=lambda step: -len(failures[step]))
     rows = [
-        (str(count), f"<b>{rich(heading)}</b><br>{rich(words)}")
-        for (heading, words), count in known.most_common(COMMONEST)
+        (
+            f"{len(failures[step])}&nbsp;of&nbsp;{sum(bool(m.tried([step])) for m in marks)}",
+            f"<b>{rich(step.heading)}</b>{_what_went_wrong(failures[step])}",
+        )
+        for step in hardest
     ]
-    body = _table(["Made&nbsp;by", "What the check says"], rows) if rows else "<p>None.</p>"
-    others = Counter(UNDIAGNOSED[r.kind] for _, r in failed if r.kind in UNDIAGNOSED)
+    header = ["Not&nbsp;passed, of those who tried", "Exercise, and what the check says"]
+    body = _table(header, rows) if rows else "<p>Everyone passed what they tried.</p>"
+    return f"<h3>What to teach again</h3>{body}"
+
+
+def _what_went_wrong(results: list[Result]) -> str:
+    known = Counter(result.words for result in results if result.kind == "known mistake")
+    others = Counter(UNDIAGNOSED[result.kind] for result in results if result.kind in UNDIAGNOSED)
     if rarer := sum(count for _, count in known.most_common()[COMMONEST:]):
         others["made a rarer known mistake"] = rarer
-    if others:
-        listed = ", ".join(f"{count} {what}" for what, count in others.most_common())
-        body += f"<p>Other answers that did not pass: {listed}.</p>"
-    return f"<h3>The commonest diagnosed mistakes</h3>{body}"
+    lines = [f"{count} told: {rich(words)}" for words, count in known.most_common(COMMONEST)]
+    lines += [f"{count} {what}" for what, count in others.most_common()]
+    return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
 
 
 def _predictions(work: Submission, marks: list[Mark]) -> str:
-    questions, panels = questions_of(work.lesson), []
+    questions, panels = questions_of(work.lesson, work.edition), []
     if not questions:
         return ""
     for name, question in questions.items():
         if chosen := [m.work.votes[name] for m in marks if m.work and name in m.work.votes]:
-            options = "".join(f"<li>{rich(option)}</li>" for option in question.options)
+            lettered = [] if isinstance(question, FindLine) else question.options
+            options = "".join(f"<li>{rich(option)}</li>" for option in lettered)
             panels.append(
                 f'<div class="question"><p><b>{rich(question.prompt)}</b></p>'
                 f'<ol type="A">{options}</ol>{charts.vote(question, chosen).html()}</div>'

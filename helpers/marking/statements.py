@@ -3,12 +3,9 @@
 import ast
 import re
 
-SHOWS = r"(explorers|figures|questions)\.|(source|diff|browse|table|progress)\("
+from helpers.notebooks.cells import checks_in as checks_in
 
-
-def checks_in(code: str) -> list[str]:
-    """The exercises that some code checks, even if it has a syntax error."""
-    return re.findall(r"^[^#\n]*?\bex\.(\w+)\.check\(", code, re.M)
+SHOWS = r"(explorers|figures|questions|real)\.|(source|diff|browse|table|progress|in_pytorch)\("
 
 
 def draws(statement: ast.stmt) -> bool:

@@ -1,18 +1,14 @@
 """Read a handed-in notebook. Its lesson and edition come from its code, never from its name."""
 
-import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from helpers.marking.solved import solved_note
-from helpers.marking.statements import checks_in
 from helpers.marking.votes import first_votes
-from helpers.notebooks import STAMP
-from helpers.outline import Outline, first_edition, outlines
-
-
-class Unreadable(Exception):
-    """A file cannot be marked, for the reason given."""
+from helpers.notebooks.cells import checks_in, code_cells, edition_in, text_of
+from helpers.notebooks.manifest import editions, outlines
+from helpers.notebooks.outline import Outline
+from helpers.notebooks.reader import STAMP, Notebook, Unreadable, decode
 
 
 class Submission(NamedTuple):
@@ -21,47 +17,39 @@ class Submission(NamedTuple):
     code: list[str]
     votes: dict[str, str]  # the option first chosen, by question
     solved: str  # why it seems to be a --solved copy, if it does
+    python: str = ""  # what it was written on, such as "Python 3.12", if it says
 
     @property
     def outline(self) -> Outline:
-        return (first_edition() if self.edition == 1 else outlines())[self.lesson]
+        return editions()[self.edition][self.lesson]
 
 
 def submission(data: bytes) -> Submission:
-    notebook = _parsed(data)
-    cells = [c for c in notebook["cells"] if isinstance(c, dict) and c.get("cell_type") == "code"]
-    code = [re.sub(r"\r\n?", "\n", _text(cell.get("source"))) for cell in cells]
+    notebook = decode(data)
+    cells = code_cells(notebook)
+    code = list(map(text_of, cells))
     whole = "\n".join(code)
     lesson = _lesson(whole)
     edition = _edition(whole, lesson)
+    solved = "a --solved copy" if _stamped_solved(notebook) else solved_note(code, lesson)
+    votes = first_votes(cells, lesson, edition)
+    return Submission(lesson, edition, code, votes, solved, _python(notebook))
+
+
+def _python(notebook: Notebook) -> str:
+    match notebook.get("metadata"):
+        case {"language_info": {"version": str(text)}} if found := re.match(r"3\.\d{1,2}", text):
+            return f"Python {found[0]}"
+        case {"colab": _}:
+            return "Colab's Python, whose version the file does not give"
+    return ""
+
+
+def _stamped_solved(notebook: Notebook) -> bool:
     match notebook:
         case {"metadata": dict(metadata)} if isinstance(metadata.get(STAMP), dict):
-            stamped = metadata[STAMP].get("solved") is True
-        case _:
-            stamped = False
-    solved = "a --solved copy" if stamped else solved_note(code, lesson)
-    return Submission(lesson, edition, code, first_votes(cells, lesson), solved)
-
-
-def _parsed(data: bytes) -> dict[str, Any]:
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:  # saved again by an editor on Windows
-        text = data.decode("cp1252", errors="replace")
-    if text.lstrip().startswith("<"):
-        raise Unreadable("it is a web page, not a notebook; ask for the .ipynb file")
-    try:
-        notebook = json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(f"it is damaged, or not a notebook (not valid JSON: {error})") from None
-    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
-        raise Unreadable("it is JSON, but has no list of cells as a notebook has")
-    return notebook
-
-
-def _text(source: object) -> str:
-    parts = source if isinstance(source, list) else [source]
-    return "".join(part for part in parts if isinstance(part, str))
+            return metadata[STAMP].get("solved") is True
+    return False
 
 
 def _lesson(code: str) -> str:
@@ -81,10 +69,19 @@ def _lesson(code: str) -> str:
 
 
 def _edition(code: str, lesson: str) -> int:
-    """The second edition has `begin`, and exercises and questions that the first did not."""
-    old, new = first_edition().get(lesson), outlines()[lesson]
-    if not old or re.search(r"\bbegin\(ex\)|helpers\.kit import .*\bbegin\b", code):
-        return 2
-    added = {step.name for step in new.exercises + new.questions}
-    added -= {step.name for step in old.exercises + old.questions}
-    return 2 if added & set(re.findall(r"\b(?:ex|questions)\.(\w+)", code)) else 1
+    """The edition that the notebook names, or failing that, the one that it is most like."""
+    known = {number: each[lesson] for number, each in editions().items() if lesson in each}
+    if (stated := edition_in(code)) in known:
+        return int(stated)
+    if stated and stated > max(known):
+        raise Unreadable(f"it is from edition {stated}; mark it with a newer copy of the course")
+    used = set(re.findall(r"\b(?:ex|questions)\.(\w+)", code))
+    lines = set(code.splitlines())
+
+    def likeness(number: int) -> tuple[int, int]:
+        outline = known[number]
+        names = {step.name for step in outline.exercises + outline.questions}
+        its_lines = set("\n".join(outline.code).splitlines())
+        return len(used & names), len(lines & its_lines)
+
+    return max(known, key=likeness)

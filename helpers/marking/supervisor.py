@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import helpers
 from helpers.marking import limits
-from helpers.marking.statements import checks_in
 from helpers.marking.submission import Submission, Unreadable
+from helpers.notebooks.cells import checks_in
 
 TOO_SLOW, CRASHED = "too slow", "crashed"
 
@@ -39,16 +39,16 @@ def run(work: Submission, cancelled: Event) -> tuple[dict[str, Result], list[str
     notes: list[str] = []
     deadline = time.monotonic() + limits.NOTEBOOK_SECONDS
 
-    def keep(name: str, result: Result) -> None:
-        if name in results and result.rank >= results[name].rank:
+    def keep(name: str, result: Result, replaces: bool = False) -> None:
+        if name in results and (replaces or result.rank >= results[name].rank):
             results[name] = result
 
     while True:
-        job = {"lesson": work.lesson, "code": work.code, "fatal": fatal}
+        job = {"lesson": work.lesson, "edition": work.edition, "code": work.code, "fatal": fatal}
         events, ending = _attempt(job, deadline, cancelled)
         for event in events:
             if "exercise" in event:
-                keep(event["exercise"], Result(*event["result"]))
+                keep(event["exercise"], Result(*event["result"]), event["replaces"])
         places = [event["at"] for event in events if "at" in event]
         if {"done": True} in events or cancelled.is_set():
             return results, notes

@@ -4,11 +4,11 @@ import csv
 import json
 from threading import Event
 
-from helpers.copies import learner_copy
 from helpers.marking import supervisor
 from helpers.marking.marks import Mark
 from helpers.marking.submission import submission
 from helpers.notebooks import STAMP, checked_in, originals
+from helpers.notebooks.copies import learner_copy
 
 
 def copy_of(number="01", solved=False, **sources):

@@ -49,7 +49,7 @@ def test_every_file_gets_a_row(room):
     assert set(rows) == {ZOE, "'=1+1.ipynb", "cut&amp;short.ipynb", "other.ipynb"}
     assert list(rows[ZOE].values())[1:7] == ["01_caching_pitfalls", "1", "6", "0", "2", ""]
     assert (rows[ZOE]["predictions"], rows[ZOE]["right_first_time"]) == ("1", "0")
-    assert "not valid JSON" in rows["cut&amp;short.ipynb"]["notes"]
+    assert "JSON is broken" in rows["cut&amp;short.ipynb"]["notes"]
     assert "not one of this course's" in rows["other.ipynb"]["notes"]
     assert rows["other.ipynb"]["core"] == ""  # not a mark of zero
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import zipfile
 from pathlib import Path
 
@@ -10,11 +9,12 @@ import pytest
 from hypothesis import given, strategies as st
 
 from helpers.caching import questions
-from helpers.marking import limits, solved
+from helpers.marking import limits
 from helpers.marking.handins import hand_ins
 from helpers.marking.submission import Unreadable, submission
-from helpers.notebooks import STAMP, lesson_of, read, text_of
-from tests.marking.pupils import code, copy_of, saved, solved_cell, vote
+from helpers.notebooks import STAMP, text_of
+from helpers.notebooks.manifest import latest_edition, outlines
+from tests.marking.pupils import cell_of, code, copy_of, saved, solved_cell, vote
 
 OPTIONS = list(questions.saving.options)
 
@@ -34,7 +34,7 @@ def with_a_vote(*chosen):
     return notebook, output
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encodings_and_line_ends_make_no_difference(encoding):
     plain = saved(with_a_vote(OPTIONS[1])[0])
     windows = plain.decode().replace("\n", "\r\n").replace('\\n"', '\\r\\n"')
@@ -79,8 +79,8 @@ def test_any_bytes_get_a_reason(data):
 
 def test_the_lesson_and_edition_outlive_the_cell_of_imports():
     notebook = copy_of()
-    notebook["cells"] = [cell for cell in notebook["cells"] if "begin(ex)" not in text_of(cell)]
-    assert submission(saved(notebook))[:2] == ("helpers.caching", 2)
+    notebook["cells"] = [cell for cell in notebook["cells"] if "begin(ex" not in text_of(cell)]
+    assert submission(saved(notebook))[:2] == ("helpers.caching", latest_edition())
 
 
 def test_a_solved_copy_is_known_after_an_edit_but_a_few_shared_answers_are_not_one():
@@ -91,15 +91,30 @@ def test_a_solved_copy_is_known_after_an_edit_but_a_few_shared_answers_are_not_o
     assert submission(saved(stamped)).solved == "a --solved copy"
 
 
-def test_the_first_editions_fingerprints_are_those_of_its_notebooks():
-    held = Path(solved.__file__).with_name("first_edition_solved.json").read_text(encoding="utf-8")
-    notebooks = map(read, Path(__file__).parents[1].glob("released/0.1/*.ipynb"))
-    assert json.loads(held) == {
-        lesson_of(notebook): sorted(
-            solved.fingerprints(text_of(c) for c in notebook["cells"] if c["cell_type"] == "code")
-        )
-        for notebook in notebooks
-    }
+def test_a_file_in_a_windows_code_page_is_refused_with_the_cause():
+    with pytest.raises(Unreadable, match=r"line \d+ is not in UTF-8. To mend it"):
+        submission(saved(with_a_vote(OPTIONS[1])[0]).decode().encode("cp1252", "replace"))
+
+
+def test_a_copy_with_only_the_cores_reference_answers_is_flagged():
+    for lesson, outline in outlines().items():
+        notebook = copy_of(outline.file[:2], solved=True)
+        for step in outline.exercises:
+            if step.optional:
+                cell_of(notebook, step.name)["source"] = "pass"
+        assert "looks like a --solved copy" in submission(saved(notebook)).solved, lesson
+
+
+def test_a_notebook_of_a_later_edition_is_not_marked_on_this_ones_exercises():
+    start = code("from helpers.caching import exercises as ex\nbegin(ex, edition=99)")
+    with pytest.raises(Unreadable, match="edition 99"):
+        submission(saved({"cells": [start]}))
+
+
+def test_an_empty_zip_inside_the_zip_is_listed(tmp_path):
+    (tmp_path / "all.zip").write_bytes(zipped({"empty.zip": zipped({})}))
+    ((name, _, problem),) = hand_ins(tmp_path / "all.zip")
+    assert name == "empty.zip" and "no notebook" in problem
 
 
 def test_a_folder_and_its_zip_give_the_same_hand_ins(tmp_path, monkeypatch):

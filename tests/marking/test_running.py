@@ -8,6 +8,7 @@ import pytest
 from helpers.caching import exercises as ex
 from helpers.marking import limits
 from helpers.notebooks import checked_in, originals, read
+from helpers.review_lab import solutions as lab
 from tests.marking.pupils import cell_of, code, copy_of, marked, passed, solved_cell
 
 ALL = {"freeze", "sneaky", "agrees", "full_key", "no_cache", "review", "invalidate", "bridge"}
@@ -74,10 +75,49 @@ def test_a_fault_costs_its_own_exercise_alone(monkeypatch):
         "freeze": "syntax error",
         "sneaky": "crashed",
         "agrees": "too slow",
-        "review": "error",
+        "review": "lacking",
     }
     assert passed(mark) == ALL - set(kinds)
-    assert mark.notes == "syntax error: freeze; sneaky ended Python; agrees ran for over 5 s"
+    assert mark.notes.split("; ") == [
+        "needs a name, package, file or typed input that was not there: review",
+        "syntax error: freeze",
+        "sneaky ended Python",
+        "agrees ran for over 5 s",
+    ]
+
+
+def test_the_name_ex_may_be_reused_and_any_debugger_left_in():
+    debugged = "from IPython.core.debugger import set_trace\n" + solved_cell("agrees").replace(
+        "    for step", "    set_trace()\n    for step"
+    )
+    assert "set_trace()" in debugged
+    notebook = copy_of(solved=True, agrees=debugged)
+    notebook["cells"].insert(5, code("try:\n    1 / 0\nexcept Exception as ex:\n    print(ex)"))
+    assert passed(marked(notebook)) == ALL
+
+
+@pytest.mark.parametrize(
+    "metadata, words",
+    [({"language_info": {"version": "3.99.1"}}, "Python 3.99"), ({"colab": {}}, "Colab's Python")],
+)
+def test_a_syntax_error_names_both_versions_of_python(metadata, words):
+    notebook = copy_of("00", weighted_sum="print(f'{')\nex.weighted_sum.check(sum)")
+    notes = marked(notebook | {"metadata": metadata}).notes
+    assert f"written on {words}" in notes and f"marked on Python 3.{sys.version_info[1]}" in notes
+
+
+def test_an_optional_exercise_alone_is_a_start():
+    mark = marked(copy_of(bridge=solved_cell("bridge")))
+    assert mark.row()["stopped_at"] == "Optional only"
+
+
+def test_in_the_review_lab_the_last_answer_counts():
+    faulty = [name for name in ("a1", "a2", "a3", "a4") if getattr(lab, name) != "approve"]
+    first, second = faulty[:2]
+    notebook = copy_of("06", solved=True)
+    notebook["cells"].append(code(f"ex.{first}.check('approve')"))
+    notebook["cells"].append(code(f"ex.{second}.check(...)"))  # a blank is no answer
+    assert marked(notebook).row()["not_yet"] == first
 
 
 def test_a_notebook_has_a_time_limit_of_its_own(monkeypatch):
