@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from helpers.notebooks import originals
-from helpers.stills import is_live
+from helpers.notebooks.stills import is_live
 from tests import ACCENTED
 from tools import browser
 from tools.build import execute

@@ -5,8 +5,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.copies import exercise_cells
 from helpers.kit.ledger import FILE, Ledger
+from helpers.notebooks.copies import exercise_cells
 from tests.course import shown
 from tools.build import execute
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from helpers.copies import learner_copy
 from helpers.kit.session import IN_THE_BROWSER
+from helpers.notebooks.copies import learner_copy
 from helpers.start.questions import stride_two
 from tests.course import committed, each_notebook, exercises, shown, steady
 from tests.course.test_browser import work_through

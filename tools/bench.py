@@ -17,7 +17,7 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from helpers.copies import exercise_cells
+from helpers.notebooks.copies import exercise_cells
 from tools import bench_conv, bench_decode, bench_mark, bench_site, browser, site
 from tools.build import execute
 from tools.sources import SOURCES, read_source

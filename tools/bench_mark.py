@@ -14,9 +14,9 @@ from pathlib import Path
 
 import nbformat
 
-from helpers.copies import learner_copy
 from helpers.marking.command import cores, mark
 from helpers.notebooks import originals
+from helpers.notebooks.copies import learner_copy
 from tools.build import execute
 
 

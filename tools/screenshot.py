@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from helpers.cli import write_new
-from helpers.copies import learner_copy
+from helpers.notebooks.copies import learner_copy
 from tools import browser
 from tools.sources import built_path, chosen
 

@@ -1,11 +1,15 @@
 """The fixed figures and tables of lesson 1."""
 
+import itertools
 from collections.abc import Mapping
 
-from helpers.caching import VERSIONS, Conv1D, Edit, fresh, outcome, recordings
-from helpers.caching.model.histories import History, ramp
+from helpers.aliases import forward
+from helpers.caching import VERSIONS, Call, Conv1D, Conv1DBefore, Edit, fresh, outcome, recordings
+from helpers.caching.model.histories import DIGITS, History, ramp
 from helpers.caching.model.ops import Convolution, pad, space_to_batch
 from helpers.kit import Figure, Shown, draw, table
+
+__getattr__ = forward(__name__)
 
 Result = list[float] | str
 
@@ -19,6 +23,75 @@ def against(right: Result, results: Mapping[str, Result]) -> draw.Drawing:
 
     key = draw.legend({"good": "as a fresh layer", "bad": "not as a fresh layer"})
     return draw.column(draw.grid(rows, rows=list(results), tone=tone), key, gap=6)
+
+
+def stored_when() -> Figure:
+    """Two settings over one layer's life, each above the stored value that comes from it."""
+    layer = Conv1DBefore(DIGITS)
+    steps, states = ["make the layer:\n__init__ runs"], [_state(layer)]
+    for step in (Edit("padding", "causal"), Call(8), Edit("strides", 2), Call(8)):
+        if isinstance(step, Edit):
+            steps.append(f"set {step.setting}\nto {step.value!r}")
+            setattr(layer, step.setting, step.value)
+        else:
+            steps.append(
+                "second call:\nonly call runs" if layer.built else "first call:\nbuild runs"
+            )
+            outcome(layer, step.length)
+        states.append(_state(layer))
+    lanes, blocks = list(states[0]), []
+    for place, lane in enumerate(lanes):
+        first = 0
+        for (label, tone), run in itertools.groupby(state[lane] for state in states):
+            last = first + len(list(run)) - 1
+            blocks.append(draw.Block(label, first, last, place, tone))
+            first = last + 1
+    key = draw.legend(
+        {"blue": "a setting", "good": "stored, and right", "bad": "stored, and stale"}
+    )
+    return Figure(
+        draw.column(draw.timeline(blocks, steps, lanes=lanes, min_step=112), key),
+        "The flag is stored when the layer is made, and the op at its first call. Each goes stale "
+        "when its setting is edited after that.",
+    )
+
+
+def _state(layer: Conv1DBefore) -> dict[str, tuple[str, str]]:
+    """A label and a tone for each lane of `stored_when`."""
+
+    def stored(value: object, right: object) -> tuple[str, str]:
+        return (f"{value}", "good") if value == right else (f"still {value}", "bad")
+
+    held = vars(layer)
+    op = ("not stored yet", "empty")
+    if layer.built:
+        op = stored(held["_convolution_op"].keywords["strides"], layer.strides)
+    return {
+        "layer.padding": (repr(layer.padding), "blue"),
+        "the flag _is_causal": stored(held["_is_causal"], layer.padding == "causal"),
+        "layer.strides": (repr(layer.strides), "blue"),
+        "the stride in the op": op,
+    }
+
+
+def ten_outputs() -> Figure:
+    """A causal layer whose zeros follow a new dilation, while its op keeps the old one."""
+    layer = Conv1DBefore(DIGITS, padding="causal")
+    layer(ramp(8))
+    layer.dilation_rate = 2
+    padded, y = layer.pad_causal(ramp(8)).tolist(), layer(ramp(8)).tolist()
+    right = len(outcome(fresh(layer), 8))
+    rows = [padded, DIGITS, [None] * (len(y) - 1) + [*DIGITS], y]
+
+    def tone(i: int, j: int) -> str:
+        return ["blue" if padded[j] else "empty", "purple", "purple", "bad"][i]
+
+    names = ["zeros for dilation 2, then the input", "first window, at dilation 1", "last window"]
+    return Figure(
+        draw.grid(rows, rows=[*names, "outputs"], tone=tone),
+        f"{padded.count(0)} zeros and 8 inputs make {len(padded)} values, and the stale op's "
+        f"window fits in {len(y)} places. A fresh layer gives {right} outputs.",
+    )
 
 
 def saved_and_loaded(layer: Conv1D) -> Figure:
@@ -81,21 +154,21 @@ def timings(microseconds: Mapping[str, float]) -> Figure:
 
 
 def recorded_saving() -> Figure:
-    """What the snapshot saved in real Keras."""
+    """What the stored op saved in real Keras."""
     timing = recordings.load()["timing"]
     tiny = timing["eager layer call, tiny: input 1x8x8x1, 1 filter 3x3"]
     saved = timing["call() body only, convolution replaced by a no-op"][
         "paired_difference_us_median"
     ]
     values = {
-        "a call with the snapshot": tiny["cached_us_median"],
+        "a call with the cache": tiny["cached_us_median"],
         "a call without it": tiny["uncached_us_median"],
         "the saving, timed alone": saved,
     }
     tones = dict(zip(values, ["blue", "blue", "focus"]))
     return Figure(
-        draw.bars(values, "Real Keras on a CPU: Conv2D on an 8×8 image", unit="µs", tone=tones),
-        f"Recorded: the snapshot saved {saved} microseconds, "
+        draw.bars(values, "Real Keras on a CPU: one filter on an 8×8 image", unit="µs", tone=tones),
+        f"Recorded: the cache saved {saved} microseconds, "
         f"{saved / tiny['uncached_us_median']:.1%} of a very small call.",
     )
 
@@ -130,31 +203,6 @@ def rollout() -> Figure:
         draw.timeline(blocks, steps, lanes=lanes, min_step=100),
         "Both names existed for five days, between two releases: Keras 2.6 has only the private "
         "one, and 2.7 only the public one (2021, Pacific time).",
-    )
-
-
-def real_diff() -> Figure:
-    """The pull request's one file, hunk by hunk."""
-    roles = ["plain"] * 3 + ["empty"] + ["focus"] * 2 + ["empty"] * 5
-    key = {
-        "focus": "read: __init__, build and call",
-        "plain": "skip: an import, comments",
-        "empty": "skip: trailing spaces",
-    }
-    hunks = draw.grid(
-        range(1, len(roles) + 1),
-        "The hunks of keras/layers/convolutional.py",
-        tone=lambda i, j: roles[j],
-        cell=36,
-        min_width=48,
-    )
-    lines = {"hunks 1 to 3, 5 and 6": 36, "the other six": 16}
-    tones = dict(zip(lines, ["blue", "empty"]))
-    sizes = draw.bars(lines, "Lines added or removed", unit="", tone=tones)
-    return Figure(
-        draw.column(hunks, draw.legend(key), sizes),
-        f"The diff adds or removes {sum(lines.values())} lines in {len(roles)} hunks, and only "
-        "hunks 5 and 6 change what the layer does.",
     )
 
 

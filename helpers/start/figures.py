@@ -1,4 +1,6 @@
-"""The fixed figure of notebook 00."""
+"""The fixed figures of notebook 00."""
+
+import numpy as np
 
 from helpers.kit import Figure, draw
 
@@ -27,4 +29,32 @@ def settings() -> Figure:
         ),
         "Padding lets a window hang over the edge, stride moves the next window further along, "
         "and dilation spreads one window out.",
+    )
+
+
+def two_channels() -> Figure:
+    """One output of a filter with two kernels, worked out in full."""
+    windows = np.array([[[1, 2], [0, 3]], [[4, 0], [1, 2]]])
+    kernels = np.array([[[1, 0], [2, 1]], [[0, 3], [1, 1]]])
+    sums = (windows * kernels).sum(axis=(1, 2)).tolist()
+
+    def channel(c: int) -> draw.Drawing:
+        products = " + ".join(f"{x}×{w}" for x, w in zip(windows[c].flat, kernels[c].flat))
+        return draw.row(
+            draw.grid(windows[c], f"window in channel {c}", tone="blue"),
+            draw.grid(kernels[c], "its kernel", tone="purple"),
+            draw.note(f"{products} = {sums[c]}"),
+            centred=True,
+        )
+
+    total = draw.row(
+        draw.note(f"both channels together: {sums[0]} + {sums[1]} ="),
+        draw.grid([sum(sums)], tone="good"),
+        gap=6,
+        centred=True,
+    )
+    return Figure(
+        draw.column(channel(0), channel(1), total),
+        f"Channel 0 gives {sums[0]} and channel 1 gives {sums[1]}, so the filter's one output for "
+        f"this window is {sum(sums)}.",
     )

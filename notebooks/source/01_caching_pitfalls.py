@@ -1,62 +1,104 @@
 # %% [markdown]
-# # 1. The layer that ignored you
+# # 1. Stale caches: the layer that ignored you
 #
-# Here is a Keras convolution layer as it behaved in June 2021. We call it, change its stride
-# from 1 to 2, and call it again. A stride of 2 should halve the number of outputs.
+# Here is a convolution layer from Keras, the library for building neural networks on top of
+# TensorFlow, as it behaved in June 2021. We call it, change its stride from 1 to 2, and call it
+# again. A stride of 2 skips every second window, so it should halve the number of outputs.
 
 # %%
 import numpy as np
 
 from helpers.caching import conv1d
 
-DIGITS = [1, 10, 100]
+DIGITS = [1, 10, 100]  # the kernel
 x = np.arange(1, 9)
 
-layer = conv1d("before", DIGITS)
+layer = conv1d("before", DIGITS)  # the layer as it was before the pull request
 print("stride 1:", layer(x))
 layer.strides = 2
 print("stride 2:", layer(x))
 
 # %% [markdown]
-# Six outputs both times, and no error. Somewhere the layer has stored something that is no longer
-# true. This lesson re-lives [keras-team/keras #14855](https://github.com/keras-team/keras/pull/14855),
-# the pull request that took it out. In about {minutes} minutes you will be able to:
+# Six outputs both times, and no error. The layer ignored us.
 #
-# - work out what a cache has frozen, from its behaviour alone;
+# To save time, a program often works something out once, stores it, and uses it again. The stored
+# value is called a **cache**. The danger is that the program may go on using it after the things
+# that it was worked out from have changed. The value is then **stale**, and nothing says so,
+# because a stale value looks like any other. That is what happened here, and it is the whole idea
+# of this lesson.
+#
+# We will re-live [keras-team/keras #14855](https://github.com/keras-team/keras/pull/14855), the
+# pull request that took this cache out. In about {minutes} minutes you will be able to:
+#
+# - work out what a cache holds, from its behaviour alone;
 # - write a test that finds stale values without being told where to look;
 # - fix a stale cache in two ways, and choose between them;
-# - read the real diff, and say whom it could break.
+# - find the fault and the fix in the real pull request.
 #
-# The layer is our own small NumPy model, in `helpers/caching/model/`. You can read all of it in the
-# last section. Coming back after a break? Select the cell that you reached, and choose
-# *Run > Run All Above Selected Cell*.
-# If an import fails, the first cell of notebook 00 names the cause.
+# The layer above is not Keras itself. It is our **model** of it: a small imitation in NumPy, which
+# we have checked against the real thing. The next cell imports the rest of what we need. (Coming
+# back after a break? Select the cell that you reached, and choose
+# *Run > Run All Above Selected Cell*. If an import fails, the first cell of notebook 00 says why.)
 
 # %%
 from helpers.caching import CachingConv1D, Call, Conv1D, Conv1DAfter, Conv1DBefore, Edit
 from helpers.caching import VERSIONS, convolution, fresh, outcome, random_histories, shrink
-from helpers.caching import exercises as ex, explorers, figures, questions
-from helpers.kit import begin, browse, diff, progress, source, table
+from helpers.caching import exercises as ex, explorers, figures, questions, real
+from helpers.kit import begin, browse, diff, in_pytorch, progress, source, table
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
-# ## Part. What did the layer keep?
+# ## Part. What should have come out?
 #
-# First, what should have come out? The kernel `[1, 10, 100]` makes that easy to see, because the
-# digits of an output name the inputs that it read, last first: `321` came from 1, 2 and 3.
+# To spot a wrong answer we must be able to read a right one. That is why our kernel is
+# `[1, 10, 100]`. The first window holds 1, 2 and 3, and gives 1×1 + 2×10 + 3×100 = 321. So the
+# digits of an output, read from right to left, are the inputs that went into it.
 #
-# The layer has three **settings**: `strides`, `dilation_rate` and `padding`. Keras gives padding by
-# name. *Valid* adds no zeros, *same* adds enough to keep the length at stride 1, shared between the
-# two ends with any odd one last, and *causal* puts them all in front. Set the stride to 2 to see
-# the answer that we did not get.
+# The layer has three **settings**, which decide where its windows fall. You met all three in
+# notebook 00. `strides` is how far the window moves at each step. `dilation_rate` is how far apart
+# the weights are. `padding` says where zeros are added to the input, and Keras gives it by name:
+#
+# - `"valid"` adds no zeros. Eight inputs have room for six windows.
+# - `"same"` adds zeros at both ends. At stride 1, eight inputs then give eight outputs.
+# - `"causal"` adds as many zeros, but puts them all in front.
+#
+# Why would anyone want them all in front? Suppose that the inputs are a week's temperatures, and
+# each output is a forecast made on that day. It must not read tomorrow's temperature. With the zeros
+# in front, each window *ends* on its own day, so it reads only that day and earlier ones.
+#
+# Set the stride to 2 below, to see the answer that we did not get. Then put it back, and try causal
+# padding.
+
+# %% [markdown] tags=["point"]
+# ### A layer with three settings
+#
+# - The kernel `[1, 10, 100]` spells out its inputs: 1, 2, 3 gives **321**.
+# - `strides` is the window's step. `dilation_rate` is the gap between weights.
+# - `padding` adds zeros: none (`"valid"`), at both ends (`"same"`), or all in front (`"causal"`), so that no output reads the future.
+#
+# ---
+# Ask what stride 2 should have given. Expect 321, 543, 765. Then show it on the next slide.
 
 # %% tags=["slide"]
 explorers.windows()
 
 # %% [markdown]
-# Now for the detective work. Two experiments will narrow down what the layer stores. Choose an
-# answer before you run each one.
+# ## Part. What did the layer keep?
+#
+# At stride 2 we should have had 321, 543 and 765. We got the answer for stride 1, so the layer has
+# kept something from before our edit. What did it keep, and when did it store it? We can find out
+# without reading its code, by two experiments. Choose an answer before you run each one.
+
+# %% [markdown] tags=["point"]
+# ### Two experiments
+#
+# - After a call, we set `layer.strides = 2`. We got 6 outputs, where 3 were right.
+# - So the layer has stored something: a **cache**, which has gone **stale**.
+# - *When* did it store it? And *what* did it store?
+#
+# ---
+# Ask the room to design an experiment for each question before you show ours. Expect "edit before calling", and "change something else".
 
 # %%
 questions.edit_first
@@ -65,6 +107,10 @@ questions.edit_first
 unused = conv1d("before", DIGITS)
 unused.strides = 2
 print(unused(x))
+
+# %% [markdown]
+# Three outputs: this time the edit counted. So the stride is not fixed when the layer is made. It is
+# fixed at the first call. Now for the second experiment.
 
 # %%
 questions.new_weights
@@ -76,17 +122,24 @@ trained.kernel = 2 * trained.kernel
 print("second call:", trained(x))
 
 # %% [markdown]
-# So the layer takes a **snapshot** of its settings at the first call, and the weights are not in
-# it. A stored value that no longer matches what it came from is **stale**.
+# The new weights counted too. So the layer has not stored its outputs, and it has not stored its
+# weights. It has stored its settings.
 #
-# The arithmetic itself is done by an **op**, a plain function that TensorFlow provides. Ours is
-# `convolution(x, kernel, strides, padding, dilation_rate)`. The snapshot is that op with the last
-# three arguments filled in.
+# Why would a layer do that? A Keras layer does no arithmetic itself. It hands the work to a plain
+# function in TensorFlow, called an **op** (short for operation). Ours is
+# `convolution(x, kernel, strides, padding, dilation_rate)`.
+#
+# Think of a training run, which calls the layer a million times. The input is new at every call,
+# and so are the weights. But the last three arguments are the same each time, and the real layer
+# has a little work to do to put them in the form that TensorFlow wants. It seems wasteful to repeat
+# that. So the layer fills those three arguments in once, and stores the resulting function, which
+# needs only `x` and `kernel`. Let us make such a function.
 #
 # ### Exercise. Take a snapshot
 #
-# Return a function `op(x, kernel)` that calls `convolution` with the settings that `layer` has
-# *now*, whatever happens to the layer later. Leave causal padding aside. (About 3 lines.)
+# Write `freeze(layer)`. It returns a function `op(x, kernel)` that convolves with the settings that
+# `layer` had *when `freeze` was called*, whatever happens to the layer later. The padding will be
+# `"valid"` or `"same"`. (About 3 lines.)
 
 
 # %%
@@ -101,15 +154,20 @@ def freeze(layer):
 ex.freeze.check(freeze)
 
 # %% [markdown]
-# A Keras layer has two main methods. `build` runs once, at the first call, and `call` runs every
-# time. Put your snapshot in `build`, and you have made the bug yourself.
+# Where should the layer do its freezing? A Keras layer has two main methods. `call` runs for every
+# input. `build` runs only once, just before the first `call`. It waits until then because its main
+# job is to create the weights, and their shape depends on how many channels the input has.
+#
+# So `build` is the natural place for work that is done once. Below, `Conv1D` is a bare layer that
+# holds the kernel and the settings, and runs these two methods at the right times. We put your
+# `freeze` in `build`.
 
 # %%
 freeze = ex.freeze.use()
 
 
 class MyConv1D(Conv1D):
-    def build(self, length):
+    def build(self, length):  # the length of the first input, which we do not need
         self.op = freeze(self)
 
     def call(self, x):
@@ -122,43 +180,118 @@ mine.strides = 2
 print("stride 2:", mine(x))
 
 # %% [markdown]
+# You have made the bug yourself, out of two reasonable steps. Here is how it comes about.
+#
+# At the first call, `build` runs. It reads `strides`, finds 1, and stores an op with that 1 inside
+# it. There are now two copies of the stride: the layer's attribute, and the one inside the op.
+#
+# Then we assign `strides = 2`. That changes the attribute. Nothing tells the op, which still holds 1.
+#
+# At the second call, `build` does not run, because it has run before. Only `call` runs, and `call`
+# never looks at the attribute. It uses the op, and so it convolves with a stride of 1.
+#
+# This explains both experiments as well. A stride that is set before the first call counts, because
+# `build` has yet to read it. New weights count, because `call` reads `self.kernel` every time.
+
+# %% [markdown] tags=["point"]
+# ### Two copies of the stride
+#
+# - `build` runs once, at the first call. It stores an **op**: the convolution function, with the settings filled in.
+# - `layer.strides = 2` changes the attribute. Nothing tells the op.
+# - `call` uses the op, and never reads the attribute. It does read the weights.
+#
+# ---
+# Ask someone to explain both experiments from these three lines. Expect "build had not run yet", and "the kernel is passed at each call".
+
+# %% [markdown]
 # ## Part. How wrong can it get?
 #
-# Here is the layer from the first cell. It is yours, plus causal padding. The op has never heard of
-# that, so the layer adds those zeros itself (`pad_causal`) and tells the op "valid" (`op_padding`).
-# `partial(f, a=1)` is Python's way to say `f` with `a` filled in. Count the attributes that this
-# layer stores.
+# The layer from the first cell is yours with one addition: it supports causal padding. TensorFlow's
+# op knows only `"valid"` and `"same"`. So for causal padding, the layer must do two things:
+#
+# 1. Put the zeros in front of the input itself. `pad_causal(x)` does that.
+# 2. Tell the op `"valid"`, so that the op adds no more. `op_padding()` gives `"valid"` in place of
+#    `"causal"`, and otherwise gives the padding unchanged.
+#
+# Here is its code. `partial(f, a=1)` is Python's way to make a copy of the function `f` with `a`
+# filled in, so it does the job of your `freeze`. The words after colons and arrows, such as
+# `: Array`, only name types. Look for the two lines that store something on `self`.
+
+# %% [markdown] tags=["point"]
+# ### Causal padding is the layer's own job
+#
+# - The op knows only `"valid"` and `"same"`.
+# - For `"causal"`, the layer adds the zeros itself (`pad_causal`), and tells the op `"valid"` (`op_padding`).
+# - On the next slide: which lines store something, and when does each run?
+#
+# ---
+# Expect everyone to find the op. Fewer will count `_is_causal`, since a flag does not look like a cache.
 
 # %% tags=["slide"]
 source(Conv1DBefore)
 
 # %% [markdown]
-# There are two: the op, and the flag `_is_causal`. The explorer makes a layer, calls it, edits it,
-# and calls it again. For the right answer it asks a **fresh** layer: a new one with the same
-# settings and weights, but no past.
+# One is the op. The other is easy to miss: `_is_causal`, a flag that says whether to add the zeros.
+# It is only a yes or a no, but it is worked out from a setting and then stored. So it is a cache too.
+
+# %%
+questions.flag_first
+
+# %% tags=["slide"]
+figures.stored_when()
+
+# %% [markdown]
+# Read the picture from left to right. The flag is stored in `__init__`, which runs when the layer is
+# made. The padding is `"valid"` then, so the flag is `False`, and it stays `False` after our edit.
+# No zeros are ever added, and we get 6 outputs where we should get 8.
 #
-# Put the stride back to 1, begin with causal padding, and set the dilation
-# to 2. You get ten outputs from eight inputs, which is neither the old answer nor the new one:
-# the zeros follow the live dilation while the op follows the stale one.
+# The op is stored later, in `build`, and goes stale only when we edit the stride after that. So the
+# layer has two caches, filled at two different times. An edit before the first call is safe for one
+# of them, and already too late for the other.
+#
+# It can get stranger, because some of the layer's code does read the current settings. `pad_causal`
+# is such code. It adds one zero for each place that the window reaches back: 2 zeros at dilation 1,
+# and 4 at dilation 2. So let us make a causal layer, call it, and then set its dilation to 2.
+
+# %% tags=["slide"]
+figures.ten_outputs()
+
+# %% [markdown]
+# `pad_causal` sees the new dilation, and adds 4 zeros to the 8 inputs, which makes 12 values. The
+# stored op still has the old dilation, so its window is 3 wide and not 5. A window 3 wide fits in 12
+# values in 10 places. We get ten outputs, which is right for neither the old settings nor the new.
+#
+# How do we know what *is* right? We ask a **fresh** layer: a new one, made with the current settings
+# and weights. It has no past, so nothing in it can be stale. The explorer below makes a layer, calls
+# it, edits it, and compares its second call with a fresh layer's. Try some edits, and watch which
+# stored values go stale.
 
 # %% tags=["slide", "cover"]
 explorers.snapshot()
 
 # %% [markdown]
-# A wrong length is the lucky case, because something downstream is likely to crash. To describe
-# the unlucky one, we write what happens to a layer as a **history**: a list of edits and calls.
-# `Call(8)` calls the layer on 1, 2, ..., 8.
+# An output of the wrong length is the lucky case, because the next layer is likely to reject it and
+# raise an error. The unlucky case has the right length and the wrong values. Your next task is to
+# find one.
+#
+# We will write down what happens to a layer as a **history**: a list of edits and calls.
+# `Edit("strides", 2)` assigns to a setting. `Call(8)` calls the layer on the inputs 1, 2, ..., 8.
 #
 # ### Exercise. The right length, the wrong values
 #
-# Write a history for a new `Conv1DBefore` (stride 1, dilation 1, valid padding) whose last call
-# gives as many outputs as it should, but wrong ones. The explorer will help. (4 steps.)
+# Start from a new `Conv1DBefore`, with stride 1, dilation 1 and valid padding. Write a history whose
+# last call gives as many outputs as a fresh layer would, but different ones. The explorer will help
+# you to search. (About 4 steps.)
 
 # %%
 # The history of the first cell was [Call(8), Edit("strides", 2), Call(8)].
 sneaky = ...
 
 ex.sneaky.check(sneaky)
+
+# %% [markdown]
+# A network with such a layer runs without complaint, and you could train it for days. Then you save
+# it to a file, to use it somewhere else. Let us try that with the layer from the first cell.
 
 # %%
 questions.saved_model
@@ -167,36 +300,49 @@ questions.saved_model
 figures.saved_and_loaded(layer)
 
 # %% [markdown]
-# Loading makes a fresh layer, so the model that you tested is not the model that you ship. We
-# recorded the same in real Keras, saving to an HDF5 file.
+# Saving writes down the settings and the weights, and leaves the op out. Loading makes a new layer
+# from them, which is a fresh layer, so it obeys the stride of 2. The network that you load is
+# therefore not the network that you tested. We saw the same when we ran real Keras.
 #
 # ## Part. A detector
 #
-# Who would think of writing a test for a history like that one? Nobody needs to. Every stale value
-# breaks one rule:
+# We found these bugs because we knew where to look. Could a test find them without knowing? It would
+# need a rule that every stale value breaks, and we have been using one already:
 #
-# > After any history, a layer gives the same answer as a fresh one.
+# > After any history, a layer gives the same answer as a fresh layer.
 #
-# Two small tools let us say that in code. `fresh(layer)` makes the fresh layer. `outcome(layer, 8)`
-# calls a layer on 1, 2, ..., 8 and gives a plain list, or the name of the error that it raised,
-# so any two outcomes can be compared with `==`.
+# The rule does not mention ops or flags, so it will catch a cache that we have never heard of.
+#
+# Two small tools let us say it in code. `fresh(layer)` makes the fresh layer. `outcome(layer, 8)`
+# calls a layer on 1, 2, ..., 8, and gives the result as a plain list. If the call raises an error, it
+# gives the error's name. Either way, two outcomes can be compared with `==`.
+
+# %% [markdown] tags=["point"]
+# ### One rule catches every stale value
+#
+# - After any history of edits and calls, a layer gives the same answer as a **fresh** one.
+# - `fresh(layer)` has the same settings and weights, and no past.
+# - `outcome(layer, 8)` gives a result that can be compared with `==`.
+#
+# ---
+# Ask what the rule needs to know about the cache. Expect "nothing": that is why it finds caches that we have not thought of.
 
 # %%
-outcome(layer, 8), outcome(fresh(layer), 8)
+print("used: ", outcome(layer, 8))
+print("fresh:", outcome(fresh(layer), 8))
 
 # %% [markdown]
 # ### Exercise. The detector
 #
-# Play a history on `layer`, step by step. Return `True` if *every* call agrees with a layer that is
-# fresh at that moment. Python's `isinstance(step, Edit)` and `setattr(layer, name, value)` will be
-# useful. (About 6 lines.)
+# Write `agrees(layer, history)`, which carries out a history on `layer`. It returns `True` if the
+# rule held at every call in the history, and `False` if not. (About 6 lines.)
 
 
 # %%
 def agrees(layer, history):
     """Whether each call in the history gives the same outcome as a fresh layer would.
 
-    An Edit has .setting (a name) and .value. A Call has .length.
+    Each step is an Edit, with .setting (a name) and .value, or a Call, with .length.
     On conv1d("before", DIGITS), [Call(8), Edit("strides", 2), Call(8)] gives False.
     """
     return ...
@@ -205,9 +351,12 @@ def agrees(layer, history):
 ex.agrees.check(agrees)
 
 # %% [markdown]
-# Now let chance write the tests. A random history that fails is mostly noise, so we **shrink** it:
-# drop any step that the failure does not need, and repeat. Libraries such as Hypothesis are built
-# on these two ideas.
+# Now we need histories to try, and we can let chance write them. We make 30 at random, each of eight
+# steps, and look for one on which your detector says `False`.
+#
+# Most of the steps in that history will have nothing to do with the failure, which makes it hard to
+# learn from. So we **shrink** it. We drop one step, and see whether what is left still fails. If it
+# does, that step was not needed. We go on until no step can be dropped.
 
 # %%
 agrees = ex.agrees.use()
@@ -226,45 +375,51 @@ def hunt(layer_class, histories, **settings):
 
 
 histories = random_histories(30, seed=8)
-figures.shrinking(*hunt(Conv1DBefore, histories))
+found, shrunk = hunt(Conv1DBefore, histories)
+figures.shrinking(found, shrunk)
 
 # %% [markdown]
-# That is the bug from the first cell: call, edit, call. Let us hunt in three versions of the layer:
-# "before" the pull request (TensorFlow 2.3 to 2.6), its own commit ("after"), and the next release,
-# Keras 2.7.
-
-# %%
-rows = [(name, hunt(VERSIONS[name], histories)[1]) for name in ["before", "after", "2.7"]]
-table(["Version", "Bug found"], rows)
-
-# %% [markdown]
-# Only the pull request's own version comes out clean. The detector has found something that we were
-# not looking for, in a version that was released *later*. We will come back to that.
+# Call, edit, call. That is the bug from the first cell, found by a program that knew nothing about
+# it. Testing a rule on random inputs, and shrinking the failures, is called *property-based testing*.
+#
+# **This is a good place for a break.** You know the bug, and you can detect it. Next we fix it.
 #
 # ## Part. Two fixes
 #
-# A stored value can be kept true in three ways: check it before each use, drop it when its sources
-# change, or do not store it. You will write the first and the last. The second is optional.
+# The trouble is that the layer uses a stored op without asking whether it is still right. So one fix
+# is to ask. Beside the op, we keep a record of the settings that it was made from. Such a record is
+# called a **key**.
 #
-# To check a value, keep a **key** beside it: a record of what it was made from. If the key still
-# matches, that is a **hit**, and the value is reused. If not, it is a **miss**.
+# At each call, we compare the key with the current settings. If they match, the op is still right,
+# and we use it again. That is a **hit**. If they differ, that is a **miss**, and we need a new op.
+# This works only if the key is *full*, which means that it holds everything that the op depends on.
 #
-# We start from `CachingConv1D`. Its `self.make_op()` is your `freeze`, with causal
-# padding built in: it returns an `op(x, kernel)` that suits any length and any weights. The check
-# wants right answers, and it also counts the ops, because a cache has to hit.
+# To let you concentrate on the key, we supply a class `CachingConv1D`, with a method
+# `self.make_op()`. Like your `freeze`, it returns an `op(x, kernel)` for the current settings. That
+# op adds the causal zeros too, so you need no flag.
 #
 # ### Exercise. A full key
 #
-# Keep an op, and make a new one only when a setting differs from those it was made with.
-# (About 4 lines.)
+# Write a `call` that gives the right answer after any history. It must still be a cache: when
+# nothing has changed since the last call, it must not make a new op. (About 4 lines.)
+
+# %% [markdown] tags=["point"]
+# ### Check it, or do not store it
+#
+# - Keep a **key** beside the op: the settings that it was made from.
+# - If the key matches, that is a **hit**: use the op again. If not, a **miss**: make a new one.
+# - Or store nothing, and read the settings at every call.
+#
+# ---
+# Ask which is better, and what they would need to know to decide. Expect "how much the cache saves".
 
 
 # %%
 class KeyedConv1D(CachingConv1D):
-    key = None  # what self.op was made from
+    key = None  # what the stored op was made from; there is no op yet
 
     def call(self, x):
-        """self.op(x, self.kernel), after making a new self.op if need be.
+        """The output for x, from an op that self.make_op() made now or earlier.
 
         Call, call, set strides, call: three right answers from two ops.
         """
@@ -274,10 +429,13 @@ class KeyedConv1D(CachingConv1D):
 ex.full_key.check(KeyedConv1D)
 
 # %% [markdown]
+# The other fix is blunter. A value that is never stored cannot go stale.
+#
 # ### Exercise. No cache
 #
-# This one starts from `Conv1DBefore`. Give it a `call` that stores nothing, and uses neither of the
-# stored values. You have `convolution`, `self.pad_causal(x)` and `self.op_padding()`. (3 lines.)
+# This class inherits from `Conv1DBefore`, whose code you read above. Give it a `call` that is right
+# after any history, and that neither stores a value nor uses a stored one. You have `convolution`,
+# `self.pad_causal(x)` and `self.op_padding()`. (About 3 lines.)
 
 
 # %%
@@ -293,8 +451,9 @@ class LiveConv1D(Conv1DBefore):
 ex.no_cache.check(LiveConv1D)
 
 # %% [markdown]
-# Both are right. The first keeps the cache, and pays for it in code that must stay in step with
-# the settings. The second gives up whatever the cache saved. So how much was that?
+# Both fixes are right, so which should Keras choose? The key has a lasting cost: whoever adds a
+# fourth setting must remember to add it to the key, or the bug is back. Having no cache has a cost
+# too: the layer loses whatever time the cache saved. To choose, we need to know how much that was.
 
 # %%
 questions.saving
@@ -303,145 +462,179 @@ questions.saving
 figures.recorded_saving()
 
 # %% [markdown]
-# We timed the real layer on each side of the pull request: half a microsecond. On whole calls the
-# difference was lost in the noise, and we could see it only by replacing the convolution with a
-# function that does nothing. For a saving that small, the fix with the least code wins.
+# We timed the real layer with its cache and without it. A very small convolution took about 70
+# microseconds either way. The two times differ by less than they vary from run to run, so they cannot
+# tell us the saving. To measure it, we replaced the convolution with a function that does nothing,
+# which leaves only the layer's own work. The cache saved half a microsecond.
+#
+# That makes sense. The cache never spared any arithmetic, only the reading of a few settings. A
+# saving so small is not worth any risk of a wrong answer, so the better fix is to have no cache.
 #
 # ## Part. The change
 #
-# The pull request chose your second fix. Here it is in our model.
+# That is the fix that the pull request chose. Here it is in our model, as a diff: the lines marked
+# `-` were removed, and the lines marked `+` were added.
+
+# %% [markdown] tags=["point"]
+# ### The pull request stores nothing
+#
+# - The cache saved half a microsecond of a 70-microsecond call.
+# - So the op and the flag both go, and `call` reads the settings every time.
+# - Next: the change in our model, and then in Keras.
+#
+# ---
+# Ask what a cache would have to save before they kept it. Expect "a share of the whole call", and not an absolute time.
 
 # %% tags=["slide"]
 diff(Conv1DBefore, Conv1DAfter)
 
 # %% [markdown]
-# The real commit, `e7b0c36` by Luke Wood on 2 July 2021, added 23 lines to one file, removed 29,
-# and brought no test. Its message says that the cache helped speed somewhat, but surprised users
-# of eager mode, where each call runs at once. It gives no example. That the surprise was the
-# ignored edit is **our reading** of what the diff changes.
-
-# %% [markdown]
-# ## Part. Read the real change
+# Both stored values are gone, and with them the need for `__init__` and `build`. What remains reads
+# the settings at the moment when it needs them.
 #
-# You now know enough to read [the diff itself](https://github.com/keras-team/keras/commit/e7b0c36e16502dd7f632f032277dfeebefb7a57d).
-# A diff comes in **hunks**, which are runs of changed lines. First, find the ones that matter.
+# The pull request's own description is short. It says that the cache helped speed somewhat, but
+# surprised users, and it gives no example. That the surprise was an ignored edit is **our reading**
+# of what the change does.
+#
+# ## Part. The real change
+#
+# You now know enough to read the real pull request. It changes one class, which all of Keras's
+# ordinary convolution layers share, and it touches the three methods that you know: `__init__`,
+# `build` and `call`.
+#
+# We show it a **hunk** at a time: a run of changed lines, with a few unchanged ones around it. Each
+# row is one statement of the real file, with its real line number, told in our words. The first hunk
+# is the end of `__init__`.
 
 # %% tags=["slide"]
-figures.real_diff()
+real.hunk("A")
 
 # %% [markdown]
-# Four stops, all in the class `Conv`, which `Conv1D`, `Conv2D` and `Conv3D` share. With no network,
-# the notes alone will do.
-#
-# 1. [The end of the old `__init__`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L159-L163).
-#    Three values are worked out from the settings and stored. Only the first, `_is_causal`, goes.
-# 2. [The end of the old `build`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L220-L241).
-#    This is your `freeze`. It binds five arguments, and the kernel is not among them.
-# 3. [The old `call`](https://github.com/keras-team/keras/blob/194bf736c6480cda52f711e5ea097d1cd5d3e498/keras/layers/convolutional.py#L243-L249).
-#    It uses the two stored values, and never reads `strides`.
-# 4. [The new `call`](https://github.com/keras-team/keras/blob/e7b0c36e16502dd7f632f032277dfeebefb7a57d/keras/layers/convolutional.py#L215-L243).
-#    The block from stop 2 now runs every time. It hands the op the strides, padding and dilation,
-#    then `self._tf_data_format` and a name. One test of `padding` decides both the causal zeros and
-#    the op's padding, so they cannot disagree.
-#
-# | Ours | Theirs |
-# |:--|:--|
-# | `Conv1DBefore`, `Conv1DAfter` | `Conv`, on each side of the commit |
-# | `convolution`, `dilation_rate=` | `tf.nn.convolution`, `dilations=` |
-# | `pad_causal(x)` | `tf.pad`, with `_compute_causal_padding` |
-# | `op_padding()` | the branches that set `tf_padding` |
-#
-# It is Python, but three things may trip you. Blocks are indented by two spaces, so it is easy to
-# miss where a method ends. `strides` is a tuple, with one entry for each axis. And the diff shows
-# the move backwards: the block stays put, while the `def call` line jumps above it.
-#
-# Building at the first call was there long before this pull request. The detector and the full key
-# are our own.
+# That was the flag. Now for the op. Below are the end of the old `build` and the start of the old
+# `call`. Pick a row by clicking it, or with the arrow keys and Space.
 
 # %%
-questions.still_stored
+questions.old_stride
 
 # %% [markdown]
-# ## Part. What happened next
+# Next is the new `call`. It is longer than the old one, because it has taken over the work that
+# `build` used to do.
 
 # %%
-questions.what_next
+questions.new_stride
 
 # %% [markdown]
-# A correct change can still break people. Researchers write subclasses like this one, which alters
-# the kernel and leaves the rest to the stored op, although the underscore marks that name as
-# private. We leave its base class open, so that `try_on` can put it on top of any release of the
-# layer.
-
-
-# %%
-class OldDoubler:
-    def call(self, x):
-        return self._convolution_op(x, 2 * self.kernel)
-
-
-def try_on(subclass, release):
-    """The output of a subclass when `release` is its base class, or why there is none."""
-
-    class Doubler(subclass, release):  # the subclass's call, and all else from the release
-        pass
-
-    try:
-        return Doubler(DIGITS)(np.arange(1, 9))
-    except AttributeError as error:
-        return f"AttributeError: {error}"
-
-
-print("before:", try_on(OldDoubler, Conv1DBefore))
-print("after: ", try_on(OldDoubler, Conv1DAfter))
-
-# %% [markdown]
-# The change was undone less than four hours after it landed, by a commit (#14859) that gives
-# no reason. **Our reading** is that subclasses like
-# this one broke: a later commit message says that many of them rely on the private name.
-#
-# They had a real need and no public way to meet it. So the second attempt went in three steps:
-# **add** a public method, **move** the callers over, and only then **delete** the old name.
+# Here are the two versions of `call` side by side. Most rows on the right have no `+`, although they
+# are new to this method. A diff compares lines of text, and these lines were already in the file, at
+# the end of `build`. In effect, the author moved the heading of `call` up above them.
 
 # %% tags=["slide"]
-figures.rollout()
+real.hunk("C")
 
 # %% [markdown]
-# Five days were enough for callers who followed every commit. But no *release* carried both names,
-# so everyone else broke, in both directions: code with the old name
-# [on a new Keras](https://github.com/google-research/big_transfer/issues/80), and code with the new
-# name [on an old one](https://github.com/google-research/deeplab2/issues/87). In the optional
-# {ex.bridge} you write the release that would have spared them.
+# ## Part. The flag that came back
 #
-# Now look at the bottom lane. The rollback brought back *both* stored values, and the second attempt
-# removed only one. That is the bug that your detector found in 2.7, and the flag was still there
-# in Keras 2.15.
+# The story has a twist. Less than four hours after this change went in, it was undone, and both
+# caches came back. (An optional section tells why.) A few weeks later a second attempt removed the op
+# again, and that is the version that users got, in Keras 2.7. Let us give all three versions to your
+# detector.
+
+# %% [markdown] tags=["point"]
+# ### The change was undone, and then redone
 #
-# ## Part. Against the real thing
+# - Within four hours, both caches were back.
+# - A second attempt removed the op, and was released in Keras 2.7.
+# - What will the detector say about each version?
 #
-# We **recorded** nine edits on real builds, from TensorFlow 2.0 on. Slide through the versions: this
-# edit goes wrong before the change, comes right with it, and finds a new way to go wrong in 2.7.
+# ---
+# Ask why the failing history for 2.7 needs no earlier call. Expect "the flag is stored in `__init__`".
 
 # %% tags=["slide"]
-explorers.recorded()
+names = {"before": "Before", "after": "The pull request", "2.7": "Keras 2.7"}
+rows = [(name, hunt(VERSIONS[version], histories)[1]) for version, name in names.items()]
+table(["Version", "Bug found"], rows)
 
 # %% [markdown]
-# The recordings also hold sequences of lengths and random histories. This cell replays them all,
-# and compares every output and every error.
+# The pull request's version is clean, but Keras 2.7 is not. Look at its failing history. It sets
+# causal padding, and then makes the very first call. That cannot be a stale op, since nothing has been
+# called before. It is the other cache, the flag that is stored in `__init__`. The second attempt
+# removed the op and left `_is_causal` behind.
+#
+# It is an easy thing to miss, because a flag does not look like a cache. Your detector did not need it
+# to look like one.
+#
+# ## Part. It still happens
+#
+# Here is the same fault in today's PyTorch. To train faster, people often do the arithmetic in 16-bit
+# numbers while keeping the weights in 32 bits. `torch.autocast` arranges that: inside its `with` block,
+# a layer computes with a 16-bit copy of its weights.
+#
+# The layer below adds up four inputs, each times a weight. Inputs and weights are all 1, so it gives 4.
+# Then we set the weights to 0, and call it again. (`in_pytorch` runs the function if you have PyTorch,
+# and shows a recording if you do not.)
 
-# %%
-figures.recorded_totals()
+# %% [markdown] tags=["point"]
+# ### The same fault in today's PyTorch
+#
+# - Inside `torch.autocast`, a layer computes with a 16-bit copy of its weights.
+# - The copy is made once, and kept until the `with` block ends.
+# - So what happens if the weights change inside the block?
+#
+# ---
+# Ask where their own training loops call the optimizer. It must be outside the block.
+
+
+# %% tags=["slide"]
+def old_weights():
+    import torch
+
+    layer, x = torch.nn.Linear(4, 1, bias=False), torch.ones(1, 4)
+    torch.nn.init.ones_(layer.weight)
+    with torch.autocast("cpu", dtype=torch.bfloat16):  # bfloat16 is a 16-bit number
+        print("weights are 1:", layer(x).item())
+        torch.nn.init.zeros_(layer.weight)
+        print("weights are 0:", layer(x).item())
+        torch.clear_autocast_cache()
+        print("cache cleared:", layer(x).item())
+
+
+in_pytorch(ex, old_weights)
 
 # %% [markdown]
-# Our model leaves out batches, channels, bias and activations. It runs only eagerly; inside
-# `tf.function`, Keras 2.6 could notice a stale *length* and raise an error. And it checks each
-# value that you assign to a setting, which Keras did not.
+# With weights of 0, the layer still gives 4. Making the 16-bit copy takes time, so autocast makes it
+# once and keeps it until the block ends. It does not notice when the weights change. Only when we clear
+# its cache does the layer give 0. So if you put a whole training loop inside that block, the layer goes
+# on using its first weights. Keep the optimizer's step outside.
+#
+# These reports are all from 2026:
+#
+# - In [Flow-Factory #186](https://github.com/X-GenGroup/Flow-Factory/pull/186), one autocast block
+#   enclosed the training loop, and the loss stayed flat.
+# - In [vLLM #32842](https://github.com/vllm-project/vllm/pull/32842), the key of a cache of compiled
+#   code left out one setting. After a change to that setting, the wrong code was used, and it crashed.
+# - In [Transformers #46624](https://github.com/huggingface/transformers/pull/46624), a cache's key was
+#   written under one name and read under another. A short input got values meant for a long one.
 #
 # ## Part. Review this patch
 #
-# A colleague has sped up part of a language model. The model numbers the words (tokens) of each
-# input text (prompt). The old code worked out that table of positions every time, and the new code
-# keeps it. The tests pass. Would you approve?
+# Now it is your turn to be the reviewer. A language model is given a text, called a *prompt*, cut into
+# pieces called *tokens*. It needs a number for the position of each token: 0, 1, 2 and so on.
+#
+# This model was trained only on positions below 4, its `limit`. So for a longer prompt it squeezes the
+# positions closer together, until they fit. Five tokens get 0, 0.8, 1.6, 2.4 and 3.2.
+#
+# The old code works the positions out every time. A colleague's patch keeps them, to save time. The
+# tests pass. Would you approve it?
+
+# %% [markdown] tags=["point"]
+# ### Review a patch
+#
+# - A language model numbers the tokens of its prompt: 0, 1, 2, ...
+# - Past a `limit` of 4, the positions are squeezed to fit: five tokens get 0, 0.8, 1.6, 2.4, 3.2.
+# - The patch keeps the table of positions, to save time. The tests pass.
+#
+# ---
+# Ask what the stored table was worked out from. Expect "the length", and then ask what the patch checks about the length.
 
 # %% tags=["slide"]
 from helpers.caching.review import CachedPositions, Positions
@@ -451,8 +644,8 @@ diff(Positions, CachedPositions)
 # %% [markdown]
 # ### Exercise. Expose the patch
 #
-# Give a list of prompt lengths that, fed in order to one `CachedPositions()`, get a different
-# answer than the old code gives. (2 numbers.)
+# Give a list of prompt lengths. We feed them, in order, to one `CachedPositions()`. At least one of
+# them must get different positions from those that the old code gives. (2 numbers are enough.)
 
 # %%
 # With [2, 3], both versions give [0, 1] and then [0, 1, 2].
@@ -461,32 +654,44 @@ prompts = ...
 ex.review.check(prompts)
 
 # %% [markdown]
-# This is our reduction of a real report,
-# [huggingface/transformers #25306](https://github.com/huggingface/transformers/issues/25306).
-# When [a fix](https://github.com/huggingface/transformers/pull/27033) was proposed, reviewers
-# objected that it was about ten times slower. Some caches do pay, and those need a full key.
+# We made this patch by simplifying a real bug,
+# [Transformers #25306](https://github.com/huggingface/transformers/issues/25306). When
+# [a fix](https://github.com/huggingface/transformers/pull/27033) was proposed, reviewers objected that
+# it was about ten times slower. So having no cache is not always the answer. Some caches do pay, and
+# those need a full key.
 #
 # ## Take it to work
 #
 # **A stored value is right only while everything it came from is unchanged.** When a patch stores
 # one, ask:
 #
-# 1. What was it worked out from? Count flags, closures and `partial`s as stored values too.
-# 2. Which of those can change, and what notices: a key, an invalidation, or nothing?
-# 3. Is the key updated together with the value?
-# 4. Does a test compare a used object with a fresh one, on a history that goes A, B, A?
-# 5. What does it save, measured? If it goes, who else was using it?
+# 1. What was it worked out from? Remember that a flag, or a function with arguments filled in, is a stored value too.
+# 2. Which of those things can change, and what would notice if one did?
+# 3. If there is a key, does it hold all of them, and is it updated together with the value?
+# 4. Does a test use an object, change it, use it again, and compare it with a fresh one?
+# 5. How much time does the cache save, when you measure it?
 #
-# Keras 3 still has `convolution_op`, reading its settings live. The same risk lives on wherever
-# settings are frozen into a graph, as in `tf.function` and `jax.jit`. `torch.compile` keeps a key,
-# which it calls its guards: on PyTorch 2.13 our first cell's edit gave 6 outputs and then 3.
-# [Lesson 2](02_group_conv.ipynb) and [lesson 3](03_algorithm_search.ipynb) meet two more caches,
-# which save far more than this one did.
+# That is the end of the core. [Lesson 3](03_algorithm_search.ipynb) meets a cache that saves far too
+# much time to be removed, and so has to be made right.
 
 # %%
 progress(ex)
 
 # %% [markdown]
+# ## Optional: what else is here
+#
+# Each of these needs only the core, so take any that you like.
+#
+# | Section | What you do there |
+# |:--|:--|
+# | Your own code | Run a detector on a layer or class of your own |
+# | The third fix | Throw the stored op away whenever a setting is assigned |
+# | Why the change was undone | Break other people's subclasses, and write the release that would not have |
+# | An older cache | Meet a key that was never updated |
+# | The rest of the family | See four more ways for a cache to go wrong |
+# | More of the real change | Read the remaining hunk, and find two more lines |
+# | Sources | Compare our model with real Keras, and read the model's code |
+#
 # ## Optional: your own code
 #
 # `find_stale` is your detector, for anything that can be called: a layer, a tokenizer, a
@@ -529,6 +734,10 @@ source(search.find_stale, search.play)
 # argument of `make` and an attribute of the object. Each input is one argument for a call: vary
 # their lengths, types and values. For several arguments, use a subclass whose call unpacks a tuple.
 #
+# An edit is not the only way to change an object. To try others, pass `actions`, such as
+# `actions={"double": lambda module: module.double()}`. The fresh object gets the same edits and actions,
+# and none of the calls. The search stops after `seconds`, which is 10 unless you say otherwise.
+#
 # A cache that all objects share cannot be found this way, because then no object is fresh. And the
 # tool cannot know that an object is meant to change with use, as batch norm in training is.
 
@@ -543,11 +752,16 @@ find_stale(make, inputs=[np.arange(8), np.arange(5)], settings={"strides": [1, 2
 # %% [markdown]
 # ## Optional: the third fix
 #
+# A key makes the layer check its op at every call. We could instead act at the moment of the edit, and
+# throw the op away then. That is to **invalidate** it. The next call finds no op, and makes one.
+#
+# How can a layer notice an edit? Python runs an object's `__setattr__` method for every assignment to
+# one of its attributes.
+#
 # ### Exercise. Invalidate on assignment
 #
-# To **invalidate** a stored value is to throw it away. Python runs `__setattr__` for every
-# assignment to an attribute, so that is where a layer can notice an edit. Drop the op when one of
-# the three settings is assigned, and at no other time. (2 lines.)
+# Complete `__setattr__`, so that the layer is right after any history. Two calls in a row must still
+# share one op. (About 2 lines.)
 
 
 # %%
@@ -590,14 +804,60 @@ def microseconds(layer):
 figures.timings({name: microseconds(each) for name, each in layers.items()})
 
 # %% [markdown]
-# ## Optional: the release that Keras skipped
+# ## Optional: why the change was undone
+
+# %%
+questions.what_next
+
+# %% [markdown]
+# A correct change can still break people. Researchers often write a subclass of a layer, which alters
+# the kernel and leaves the rest to the stored op. The underscore in `_convolution_op` marks that name as
+# private, but Keras gave them no public way to do this. Here is such a subclass, on the layer from before
+# the change and on the layer from after it.
+
+
+# %%
+class DoublerBefore(Conv1DBefore):
+    def call(self, x):
+        return self._convolution_op(x, 2 * self.kernel)
+
+
+class DoublerAfter(Conv1DAfter):
+    def call(self, x):
+        return self._convolution_op(x, 2 * self.kernel)
+
+
+print("before:", DoublerBefore(DIGITS)(np.arange(1, 9)))
+try:
+    DoublerAfter(DIGITS)(np.arange(1, 9))
+except AttributeError as error:
+    print("after: ", error)
+
+# %% [markdown]
+# The commit that undid the change gives no reason. **Our reading** is that subclasses like this one
+# broke, since a later commit message says that many of them rely on the private name.
+#
+# So the second attempt went more gently. On 29 July it **added** a public method, `convolution_op`, and
+# kept the old name. The owners of subclasses then had time to **move** to the new one. Only on 3 August
+# did it **delete** the old name.
+
+# %%
+figures.rollout()
+
+# %% [markdown]
+# Five days were enough for people who followed every commit. But most people install releases, and no
+# release carried both names. So they broke in both directions: code with the old name
+# [on a new Keras](https://github.com/google-research/big_transfer/issues/80), and code with the new
+# name [on an old one](https://github.com/google-research/deeplab2/issues/87).
+#
+# The bottom lane shows where the bug in Keras 2.7 came from. The flag was still there in Keras 2.15.
 #
 # ### Exercise. A release that breaks nobody
 #
-# Write a release with both names. `convolution_op` convolves with the kernel that it is given and
-# the live settings, and leaves the causal zeros to its caller. `call` goes through it, so that a
-# subclass can override it. And `OldDoubler` must work as it did before, with any padding.
-# (About 4 lines.)
+# Write a layer with both names. The public `convolution_op` convolves with the kernel that it is given
+# and the current settings, and leaves the causal zeros to its caller. `call` must go through it, so that
+# a subclass can override it. And a subclass like `DoublerBefore` must work on your layer as it did
+# before, with any padding. (About 4 lines.)
 
 
 # %%
@@ -611,32 +871,37 @@ class BridgeConv1D(Conv1DAfter):
             x = self.pad_causal(x)
         return ...
 
-    # What else does OldDoubler need?
+    # What else does a subclass like DoublerBefore need?
 
 
 ex.bridge.check(BridgeConv1D)
 
 # %% [markdown]
-# Moving over is a one-word edit in each subclass. Only your release runs both kinds, and that is
+# Now we try a subclass of each kind on four versions of the layer. Only yours runs both, and that is
 # what would have let their owners move one by one.
 
 
 # %%
-class NewDoubler:
-    def call(self, x):
-        return self.convolution_op(x, 2 * self.kernel)
+def status(release, name):
+    """Whether a subclass of this release can reach the op by this name."""
 
+    class Doubler(release):
+        def call(self, x):
+            return getattr(self, name)(x, 2 * self.kernel)
 
-def status(subclass, release):
-    return "BREAKS" if isinstance(try_on(subclass, release), str) else "works"
+    try:
+        Doubler(DIGITS)(np.arange(1, 9))
+    except AttributeError:
+        return "BREAKS"
+    return "works"
 
 
 releases = {**VERSIONS, "yours": ex.bridge.use()}
 rows = [
-    (name, status(OldDoubler, releases[name]), status(NewDoubler, releases[name]))
+    (name, status(releases[name], "_convolution_op"), status(releases[name], "convolution_op"))
     for name in ["before", "after", "yours", "2.7"]
 ]
-table(["Release", "OldDoubler", "NewDoubler"], rows)
+table(["Release", "With the private name", "With the public name"], rows)
 
 # %% [markdown]
 # ## Optional: an older cache
@@ -679,8 +944,9 @@ table(["Version", "Bug found with calls alone"], rows)
 #
 # ### A cache above the layer
 #
-# `tf.function` **traces** your code: it runs it once for each input shape, and keeps the ops that
-# it saw as a graph. Here is the idea, built on your `freeze`.
+# To make your code faster, TensorFlow's `tf.function` **traces** it. It runs your Python once, and writes
+# down the ops that were called, with their settings. That list is called a graph. For later inputs of the
+# same shape it runs the graph, and skips your Python. Here is the idea, built on your `freeze`.
 
 
 # %%
@@ -711,7 +977,8 @@ for length in (8, 9, 8):
 
 # %% [markdown]
 # We recorded the same three outputs from `tf.function` in Keras 2.7. Fixing the layer does nothing
-# about a cache above it.
+# about a cache above it. PyTorch's `torch.compile` is such a cache too, but its key includes the layer's
+# settings: on PyTorch 2.13, our first cell's edit gave 6 outputs and then 3.
 #
 # ### Equal keys that mean different things
 #
@@ -769,9 +1036,60 @@ print("still alive:", watch() is not None)
 explorers.hit_rate()
 
 # %% [markdown]
-# ## Optional: read the model
+# ## Optional: more of the real change
 #
-# Everything that the layer did in this lesson is in these files. Click a name to open it.
+# The core showed only the old side of this hunk. First, one more question about the old file.
+
+# %%
+questions.new_weights_line
+
+# %%
+real.hunk("B")
+
+# %% [markdown]
+# When code moves, its comments move with it, and a comment can go stale like any other stored value.
+
+# %%
+questions.stale_comment
+
+# %% [markdown]
+# ## Optional: sources
+#
+# **The pull request.** It is one commit,
+# [`e7b0c36`](https://github.com/keras-team/keras/commit/e7b0c36e16502dd7f632f032277dfeebefb7a57d), by
+# Luke Wood, of 2 July 2021. It added 23 lines to one file, removed 29, and brought no test. The hunks that
+# we left out change an import, comments and spaces. The users who were surprised, its message says, were
+# those of *eager mode*, in which each call runs at once and nothing is traced.
+# It was undone by #14859. The second attempt was
+# [`5b04de2`](https://github.com/keras-team/keras/commit/5b04de21bf488353f7d1f87bd89798481cc8f041), and
+# #15033 deleted the private name. Keras 3 still has `convolution_op`, which reads the current settings.
+#
+# **What is ours.** Building at the first call was there long before this pull request. The detector, the
+# full key and the timings are our own. We found no promise by Keras that a layer may be edited once it
+# is built. The reports in "It still happens" are their authors', and we did not reproduce them.
+#
+# **Against the real thing.** We **recorded** nine edits on real builds, from TensorFlow 2.0 on. Keras was
+# a part of TensorFlow then, and the two shared their version numbers. "Before" is the layer of 2.3 to 2.6.
+# Slide through the versions: this edit goes wrong before the change, comes right with it, and finds a new
+# way to go wrong in 2.7.
+
+# %%
+explorers.recorded()
+
+# %% [markdown]
+# The recordings also hold sequences of lengths, and random histories. This cell replays them all on our
+# model, and compares every output and every error. Versions 2.0 and 2.2 got two edits right because they
+# had no flag: they tested for causal padding at each call.
+
+# %%
+figures.recorded_totals()
+
+# %% [markdown]
+# **What the model leaves out.** It has no batches, channels, bias or activations. It never traces; inside
+# `tf.function`, Keras 2.6 could notice that an output had the wrong length, and raise an error. And it
+# checks each value that you assign to a setting, which Keras did not.
+#
+# **The model's code** is in `helpers/caching/model/`. Click a name to open the file.
 
 # %%
 from helpers.caching import model

@@ -41,7 +41,7 @@ from helpers.group_conv import exercises as ex, explorers, figures, questions
 from helpers.group_conv.model.memory import packed
 from helpers.kit import begin, browse, diff, progress, source
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
 # ## Part. Groups

@@ -41,7 +41,7 @@ from helpers.algorithm_search import RocmBefore, conv_layer, convolve, example, 
 from helpers.algorithm_search import exercises as ex, explorers, figures, questions
 from helpers.kit import begin, browse, diff, progress, source, table
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
 # ## Part. Four ways to convolve

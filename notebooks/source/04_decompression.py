@@ -41,7 +41,7 @@ from helpers.decompression.model import after, before, tail
 from helpers.decompression.runtime import kernels
 from helpers.kit import begin, browse, diff, progress, source
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
 # ## Part. Fewer values, fewer bits

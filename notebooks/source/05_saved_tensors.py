@@ -49,7 +49,7 @@ from helpers.saved_tensors import exercises as ex, explorers, figures, questions
 from helpers.saved_tensors.all_but_tile import AllButTile
 from helpers.saved_tensors.model import after, before
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
 # ## Part. Backpropagation from nothing

@@ -21,7 +21,7 @@ from helpers.kit import begin, progress
 from helpers.review_lab import exercises as ex, figures
 from helpers.review_lab.tally import tally
 
-begin(ex)
+begin(ex, edition=3)
 
 # %% [markdown]
 # A doubt is not yet a review. To **expose** a patch is to give calls on which the new code returns

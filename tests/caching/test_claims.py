@@ -1,8 +1,12 @@
 """What the prose of lesson 1 says, against the recordings and the notebook's own outputs."""
 
+import re
+
+import numpy as np
 import pytest
 
 from helpers.caching import conv1d, explorers, outcome, recordings
+from helpers.caching.review import Positions
 from tests.course import output_of
 
 RECORDED = recordings.load()
@@ -18,6 +22,27 @@ def test_how_many_of_nine_edits_keras_got_right(run, right):
     assert (len(edits), sum(edit["matches_fresh"] for edit in edits)) == (9, right)
 
 
+def test_versions_with_no_flag_got_right_the_two_edits_between_valid_and_causal():
+    for version in ("2.0", "2.2"):
+        edits = results(recordings.RUNS[version][-1])["edits"]
+        right = {name for name, edit in edits.items() if edit["matches_fresh"]}
+        assert right == {"padding_valid_to_causal", "padding_causal_to_valid"}
+
+
+def test_causal_padding_set_before_the_first_call_is_ignored():
+    layer = conv1d("before", [1, 10, 100])
+    layer.padding = "causal"
+    assert len(outcome(layer, 8)) == 6
+
+
+def test_five_tokens_are_squeezed_below_four():
+    assert np.allclose(Positions()(5), [0, 0.8, 1.6, 2.4, 3.2])
+
+
+def test_autocast_was_recorded_with_its_old_weights():
+    assert re.findall(r": (\d)\.0", output_of("01", "def old_weights")) == ["4", "4", "0"]
+
+
 def test_causal_then_dilation_gives_ten_outputs():
     layer = conv1d("before", [1, 10, 100], padding="causal")
     outcome(layer, 8)
@@ -28,7 +53,7 @@ def test_causal_then_dilation_gives_ten_outputs():
 def test_the_saved_model_and_the_subclasses_are_as_recorded():
     saved = results("tf-2.6.0")["model_strides_1_to_2"]
     assert (len(saved["direct_call_after_edit"]), len(saved["after_h5_save_and_load"])) == (6, 3)
-    table = output_of("01", "class NewDoubler")
+    table = output_of("01", "def status(")
     for name, run in [("before", "pr-parent"), ("after", "pr-14855"), ("2.7", "tf-2.7.0")]:
         old, new = (
             "BREAKS" if "error" in results(run)[f"subclass_using_{kind}"] else "works"
@@ -45,7 +70,9 @@ def test_lengths_8_10_8_work_by_luck():
 
 def test_the_detector_finds_what_the_prose_says():
     rows = output_of("01", '"Bug found"]').splitlines()
-    assert rows[2] == "after | nothing" and rows[3].startswith("2.7") and "causal" in rows[3]
+    assert rows[2] == "The pull request | nothing"
+    assert re.fullmatch(r"Keras 2.7 \| \[Edit\('padding', 'causal'\), Call\(\d+\)\]", rows[3])
+    assert re.search(r"\[Call\(\d+\), Edit\(.*\), Call\(\d+\)\]", output_of("01", "def hunt"))
     assert "2.2 | [Call(8), Call(9), Call(8)]" in output_of("01", "only_calls =")
 
 

@@ -9,7 +9,7 @@ import pytest
 from helpers.kit import Question
 from helpers.kit.exercise import exercises_in
 from helpers.notebooks import lesson_of
-from helpers.stills import is_live
+from helpers.notebooks.stills import is_live
 from tools.sources import SOURCES, built_path, chosen, read_source
 
 LESSONS = {source: lesson_of(read_source(source)).removeprefix("helpers.") for source in SOURCES}

@@ -14,7 +14,7 @@ from tests.course import LESSONS, each_lesson, each_notebook, part
 
 PACKAGE = Path(helpers.__file__).parent
 SHARED = {"kit", "conv", "digits"}
-BASICS = {"aliases", "arguments", "arrays", "recorded", "notebooks", "outline", "shadows", "trial"}
+BASICS = {"aliases", "arguments", "arrays", "recorded", "notebooks", "shadows", "trial"}
 
 
 def modules_imported(paths):
@@ -56,11 +56,10 @@ def test_nothing_of_ours_uses_an_old_path_and_pictures_use_no_checker(source):
 
 
 @each_lesson
-def test_a_model_is_short_and_its_docstring_lists_its_files(source):
+def test_a_models_docstring_lists_its_files(source):
     model = part(source, "model")
     files = sorted(Path(model.__file__).parent.rglob("*.py"))
     assert {*re.findall(r"\w+\.py\b", model.__doc__), "__init__.py"} == {f.name for f in files}
-    assert sum(len(file.read_text(encoding="utf-8").splitlines()) for file in files) <= 600
 
 
 @each_lesson

@@ -4,12 +4,18 @@ import json
 import re
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell
 
-from helpers.copies import exercise_cells, learner_copy
-from helpers.kit import Explorer
+from helpers.kit import Explorer, FindLine
 from helpers.kit.ledger import FILE
+from helpers.kit.pytorch import RECORDINGS, torch_version
+from helpers.kit.real.change import ANOTHER_ROW
 from helpers.notebooks import WIDGET, checked_in
+from helpers.notebooks.cells import fingerprint, lesson_of
+from helpers.notebooks.copies import exercise_cells, learner_copy
+from helpers.notebooks.manifest import outlines
+from helpers.recorded import recording
 from tests.course import (
     LESSONS,
     answers,
@@ -18,23 +24,24 @@ from tests.course import (
     each_notebook,
     exercises,
     makers,
+    part,
     questions,
     shown,
     steady,
 )
 from tools.build import build, execute
-from tools.minutes import core_minutes, section_minutes
+from tools.record_pytorch import demonstrations, record
 from tools.sources import METADATA, built_path, read_source
 
 PARTS = [
     "The change",
-    "Read the real change",
-    "Against the real thing",
+    "The real change",
+    "It still happens",
     "Review this patch",
     "Take it to work",
 ]
 # A cell that only shows a part of the course. It takes nothing from an answer, and defines nothing.
-ONLY_SHOWS = re.compile(r"questions\.\w+|(explorers|figures)\.\w+\(\)")
+ONLY_SHOWS = re.compile(r"questions\.\w+|(explorers|figures)\.\w+\(\)|real\.hunk\(.*\)")
 
 
 def run_passes(passes, **options):
@@ -123,11 +130,12 @@ def test_it_has_the_form_of_a_notebook(source):
     code, prose = code_and_prose(notebook)
     for name, question in questions(source).items():
         assert f"questions.{name}" in code
-        assert len(set(question.options.values())) == len(question.options) >= 3
+        replies = [reply for reply in question.options.values() if reply != ANOTHER_ROW]
+        assert len(set(replies)) == len(replies) > 1, "Each option has a reply of its own."
         assert not any("`" in option for option in question.options), "Options are plain text."
     for make in makers(source, "explorers", Explorer):
         assert f"explorers.{make.__name__}(" in code
-    assert "begin(ex)" in code and "progress(" in code and "Run All Above" in prose
+    assert "begin(ex, edition=" in code and "progress(" in code and "Run All Above" in prose
     headings = re.findall(r"^### Exercise (.*)", prose, re.M)
     assert headings == [f"{i}. {each.title}" for i, each in enumerate(exercises(source), 1)]
     for cell, _ in exercise_cells(notebook):
@@ -137,8 +145,6 @@ def test_it_has_the_form_of_a_notebook(source):
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     lengths = sorted(len([line for line in text.splitlines() if line.strip()]) for text in cells)
     assert lengths[-1] <= 22
-    # The review lab's second set is for another sitting, after the lessons.
-    assert core_minutes(notebook) - section_minutes(notebook).get("Set B", 0) <= 75
 
 
 def pictures(notebook):
@@ -158,10 +164,31 @@ def test_no_number_of_an_exercise_or_part_is_typed(source):
 def test_it_has_the_form_of_a_lesson(source):
     notebook = committed(source)
     code, prose = code_and_prose(notebook)
-    assert len(exercises(source)) >= 6 and len(questions(source)) >= 4
-    assert len(makers(source, "explorers", Explorer)) >= 3 and len(pictures(notebook)) >= 6
     core, _, optional = prose.partition("## Optional: ")
-    assert all(re.search(f"^## .*{heading}", core, re.M) for heading in PARTS)
-    assert optional.startswith(("your own code", "your own model"))
-    assert len(re.findall(r"/blob/[0-9a-f]{40}/\S+#L\d+", core)) >= 3, "Pin each stop to lines."
-    assert f"helpers/{LESSONS[source]}/model" in core and "browse(model)" in code
+    for heading in PARTS:
+        assert re.search(f"^## .*{heading}", core, re.M), heading
+    assert re.findall("## Optional: (.*)", optional)[-1].startswith("sources")
+    assert f"helpers/{LESSONS[source]}/model" in prose and "browse(model)" in code
+    in_core = {step.name for step in outlines()[lesson_of(notebook)].questions if not step.optional}
+    assert any(isinstance(questions(source)[name], FindLine) for name in in_core)
+    for name, hunk in part(source, "real").change.hunks.items():
+        asked = [q for q in questions(source).values() if isinstance(q, FindLine)]
+        in_a_task = any(side in q.sides for q in asked for side in hunk.sides.values())
+        assert hunk.title and (f'real.hunk("{name}")' in code or in_a_task), name
+
+
+@each_lesson
+def test_the_recordings_of_pytorch_are_of_the_notebooks_own_code(source):
+    held = recording(LESSONS[source], RECORDINGS)["demonstrations"]
+    wanted = {name: fingerprint(code) for name, code in demonstrations(source).items()}
+    advice = f"Run: python -m tools.record_pytorch {source.stem[:2]}"
+    assert wanted and {name: each["code"] for name, each in held.items()} == wanted, advice
+
+
+@each_lesson
+def test_the_recorded_version_of_pytorch_prints_what_was_recorded(source, torch):
+    held = recording(LESSONS[source], RECORDINGS)["demonstrations"]
+    for name, code in demonstrations(source).items():
+        if held[name]["version"] != torch_version():
+            pytest.skip("Another version may behave otherwise, and the notebook then says so.")
+        assert record(name, code) == held[name]

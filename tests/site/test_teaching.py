@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from helpers.caching.questions import edit_first
-from helpers.outline import outline_of
+from helpers.notebooks.outline import outline_of
 from tests.course import committed, each_lesson, each_notebook, exercises, questions
 from tests.site import SMALLEST, faults, plain
 from tools.site import SITE

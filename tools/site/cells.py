@@ -11,7 +11,7 @@ from markupsafe import Markup
 from helpers.kit.code import listing
 from helpers.kit.markup import linked, preformatted, rich
 from helpers.kit.session import ON_A_LAPTOP
-from helpers.stills import is_live
+from helpers.notebooks.stills import is_live
 from tools.site import HERE, prose
 from tools.site.figures import for_web
 from tools.site.frames import EXPLORER, FRAMES_A_FILE

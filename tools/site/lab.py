@@ -5,8 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from helpers.copies import learner_copy
 from helpers.notebooks import originals
+from helpers.notebooks.copies import learner_copy
 from tools.site import HERE, kernel, write
 from tools.site.programs import build_python, run
 

@@ -157,7 +157,7 @@ bridge = Exercise(
         "with one difference: it uses the `kernel` that it is given, and not `self.kernel`.",
         "Next, `call`. After the causal zeros, have it return `self.convolution_op(x, "
         "self.kernel)`. Going through `self` is what lets a subclass override that method.",
-        "Now look at what `OldDoubler` does: it calls `self._convolution_op(x, kernel)`. That "
+        "Now look at what an old subclass does: it calls `self._convolution_op(x, kernel)`. That "
         "name used to be a stored value, but the caller cannot tell a stored function from a "
         "method.",
         "So add a method `_convolution_op(self, x, kernel)` that returns `self.convolution_op(x, "

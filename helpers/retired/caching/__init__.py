@@ -1,0 +1,1 @@
+"""What only the earlier editions of lesson 1 use."""
