@@ -18,8 +18,9 @@ from helpers.kit.markup import PRE, Shown, escape, paragraph, rgba, rich
 
 __getattr__ = forward(__name__)
 
-# A long line scrolls: Jupyter's own style would break it in the middle of a word.
-LISTING = f"{PRE};white-space:pre;overflow-x:auto;max-width:66em;line-height:1.35"
+# A long line wraps between words, where Jupyter's own style would break it in the middle of one.
+LISTING = f"{PRE};white-space:pre-wrap;overflow-x:auto;max-width:66em;line-height:1.35"
+SHORT_LINE = 50  # characters, which fit any notebook
 # The names that Jupyter's themes give to the editor's colours.
 THEMED = {
     Keyword: "keyword",
@@ -55,12 +56,27 @@ def browse(package: ModuleType) -> Shown:
 def listing(code: str) -> str:
     """HTML for Python code, in the colours of the notebook's own cells."""
     runs = itertools.groupby(PythonLexer().get_tokens(code), key=lambda token: _role(token[0]))
-    body = ""
+    plain = coloured = ""
     for role, tokens in runs:
-        text = escape("".join(words for _, words in tokens))
-        style = f"color:var(--jp-mirror-editor-{role}-color)"
-        body += f'<span style="{style}">{text}</span>' if role else text
+        text = "".join(words for _, words in tokens)
+        plain += text
+        coloured += "\n".join(_coloured(part, role) for part in text.split("\n"))
+    body = "\n".join(map(_hanging, plain.split("\n"), coloured.split("\n")))
     return f'<pre style="{LISTING}">{body.rstrip()}</pre>'
+
+
+def _coloured(text: str, role: str) -> str:
+    style = f"color:var(--jp-mirror-editor-{role}-color)"
+    return f'<span style="{style}">{escape(text)}</span>' if role and text else escape(text)
+
+
+def _hanging(line: str, markup: str) -> str:
+    """If a line has to wrap, the rest of it stands further in than its start."""
+    if len(line) <= SHORT_LINE:
+        return markup
+    indent = f"{0.6 * (len(line) - len(line.lstrip('+- ')) + 6):.1f}em"
+    style = f"display:inline-block;padding-left:{indent};text-indent:-{indent}"
+    return f'<span style="{style}">{markup}</span>'
 
 
 @cache
@@ -75,7 +91,8 @@ def diff(before: Any, after: Any) -> Shown:
     lines = _changes(old[:1], new[:1]) + _changes(old[1:], new[1:])
     wash = {"-": rgba("red", 0.18), "+": rgba("green", 0.18), " ": "transparent"}
     markup = "".join(
-        f'<div style="background-color:{wash[line[0]]}">{escape(line)}</div>' for line in lines
+        f'<div style="background-color:{wash[line[0]]}">{_hanging(line, escape(line))}</div>'
+        for line in lines
     )
     return Shown("\n".join(lines), f'<pre style="{LISTING}">{markup}</pre>')
 

@@ -13,9 +13,12 @@ from helpers.kit.markup import card, paragraph, rich
 STYLE = {"description_width": "initial"}  # or long labels are cut off
 MARGIN = "2px 20px 2px 0"
 # The stock readout is centred in a wide box, nearer to the next label than to its own slider.
+# The stock arrow of a list is black in any theme. The browser's own has the colour of the text.
 READOUT = """<style>
 .five-prs-controls .widget-readout { text-align: left; text-indent: 8px; font-weight: bold;
   min-width: 5em; max-width: none; }
+.five-prs-controls .widget-dropdown > select { appearance: auto; background-image: none;
+  padding-right: 4px; }
 </style>"""
 
 

@@ -15,6 +15,7 @@ from helpers.kit.draw.shapes import (
     text,
     text_width,
 )
+from helpers.kit.draw.words import described, listed, toned
 
 Limit = tuple[float, str]  # a value to mark with a dashed line, and its label
 SERIES = [("blue", ""), ("focus", "7 4"), ("good", "2 3"), ("purple", "10 3 2 3"), ("bad", "4 8")]
@@ -36,12 +37,14 @@ def bars(
     left, top = max(map(text_width, values)) + 10, LINE if limit else 0
     height, parts = top + 26 * len(values), []
     numbers = [f"{(label or _number)(value)} {unit}".strip() for value in values.values()]
+    told = []
     for i, ((name, value), number) in enumerate(zip(values.items(), numbers)):
         y, size = top + 26 * i, length * value / most
         parts.append(text(left - 8, y + 13, name, "end"))
         parts.append(rect(left, y + 3, size, 20, tone if isinstance(tone, str) else tone[name]))
         # With a limit the numbers line up on the right, where its line cannot cross them.
         parts.append(text(left + (length if limit else size) + 8, y + 13, number, "start"))
+        told.append(toned(f"{name}: {number}", "plain" if isinstance(tone, str) else tone[name]))
     parts.append(line([(left, top), (left, height)], opacity=0.6))
     width = left + length + 8 + max(map(text_width, numbers))
     if limit:
@@ -49,7 +52,8 @@ def bars(
         parts.append(line([(x, top - 2), (x, height)], width=1.5, dashes="5 3"))
         parts.append(text(max(x, half), 7, limit[1], size=SMALL))
         width = max(width, max(x, half) + half)
-    return titled(title, Drawing(width, height, "".join(parts)))
+    words = f"Bars. {listed(told)}{_limit_in_words(limit)}"
+    return titled(title, described(words, Drawing(width, height, "".join(parts))))
 
 
 def lines(
@@ -71,8 +75,11 @@ def lines(
         body += line(placed, colour, 2.2, dashes)
         body += "".join(_dot(*point, 3, colour) for point in placed if len(placed) <= 30)
         key = line([(0, 9), (32, 9)], colour, 2.2, dashes) + text(38, 9, name, "start")
-        keys.append(Drawing(38 + text_width(name), LINE, key))
-    chart = frame.around(body)
+        keys.append(described("", Drawing(38 + text_width(name), LINE, key)))
+    told = [f"{name}: {_path_in_words(path)}" for name, path in paths.items()]
+    chart = described(
+        f"Lines of {y_label} against {x_label}. {listed(told, '. ')}", frame.around(body)
+    )
     if len(keys) > 1:
         chart = row(chart, column(*keys, gap=4), gap=12, centred=True)
     return titled(title, chart)
@@ -104,7 +111,27 @@ def scatter(
         if start < y - LINE / 2:
             body += line([(across, start), (across, y - LINE / 2)], width=1.5, dashes="5 3")
         start = y + LINE / 2
-    return frame.around(body)
+    told = [toned(f"{name}: {_point_in_words(at)}", tone[name]) for name, at in points.items()]
+    words = f"Points of {y_label} against {x_label}. {listed(told)}{_limit_in_words(x_limit)}"
+    return described(words, frame.around(body))
+
+
+def _limit_in_words(limit: Limit | None) -> str:
+    return f". A dashed line at {_number(limit[0])}: {limit[1]}" if limit else ""
+
+
+def _point_in_words(point: tuple[float, float]) -> str:
+    return f"{_number(point[1])} at {_number(point[0])}"
+
+
+def _path_in_words(path: list[tuple[float, float]]) -> str:
+    """Every point of a short line. Of a long one, its ends, its extremes and some between."""
+    if len(path) > 12:
+        heights = [y for _, y in path]
+        extremes = {heights.index(min(heights)), heights.index(max(heights))}
+        spread = {round(i * (len(path) - 1) / 8) for i in range(9)}
+        path = [path[i] for i in sorted(extremes | spread)]
+    return listed(map(_point_in_words, path))
 
 
 def _dot(x: float, y: float, radius: float, colour: str) -> str:

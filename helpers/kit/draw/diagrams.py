@@ -7,6 +7,7 @@ from typing import NamedTuple
 from helpers.kit.draw.axes import Scale, tick_label
 from helpers.kit.draw.layout import titled
 from helpers.kit.draw.shapes import LINE, SMALL, Drawing, arrow, line, rect, text, text_width
+from helpers.kit.draw.words import described, listed, toned
 
 
 class Block(NamedTuple):
@@ -85,7 +86,28 @@ def timeline(
         parts.append(text(left + width + 6, y, y_limit[1], "start", SMALL))
         width += 6 + text_width(y_limit[1], SMALL)
     size = max(left + width, text_width(y_label)), bottom + 14 * max(map(len, names)) + 8
-    return titled(title, Drawing(*size, "".join(parts)))
+    step_names = [" ".join(name) for name in names]
+    told = [f"A timeline{f' of {y_label}' if y_label else ''}, over {listed(step_names, ', ')}"]
+    told.append(listed(_block_in_words(block, step_names, lanes) for block in blocks))
+    if y_limit:
+        told.append(f"A dashed line at {tick_label(y_limit[0])}: {y_limit[1]}")
+    if now is not None:
+        told.append(f"Now: {_step_name(step_names, now)}")
+    return titled(title, described(". ".join(told), Drawing(*size, "".join(parts))))
+
+
+def _step_name(steps: Sequence[str], index: float) -> str:
+    return (steps[int(index)] if 0 <= index < len(steps) else "") or f"step {index:g}"
+
+
+def _block_in_words(block: Block, steps: Sequence[str], lanes: Sequence[str]) -> str:
+    first, last = _step_name(steps, block.first), _step_name(steps, block.last)
+    when = f"at {first}" if block.first == block.last else f"from {first} to {last}"
+    if isinstance(block.place, tuple):
+        where = " to ".join(map(tick_label, block.place))
+    else:
+        where = f"in {lanes[int(block.place)]}" if block.place < len(lanes) else "below"
+    return toned(f"{block.label or 'a block'}, {where}, {when}", block.tone)
 
 
 def boxes(
@@ -125,7 +147,30 @@ def boxes(
         x += wide + gap
     parts += [_link(places[a[0]], places[a[1]], *a[2:]) for a in arrows]
     height = top + sum(tallness) + 16 * max(len(tallness) - 1, 0)
-    return titled(title, Drawing(x - gap, height, "".join(parts)))
+    told = _boxes_in_words(columns, arrows, headings)
+    return titled(title, described(told, Drawing(x - gap, height, "".join(parts))))
+
+
+def _boxes_in_words(
+    columns: Sequence[Sequence[Box | None]],
+    arrows: Sequence[tuple[str, ...]],
+    headings: Sequence[str],
+) -> str:
+    told, shown_as = [], {}
+    for entries, heading in itertools.zip_longest(columns, headings[: len(columns)]):
+        present = [box for box in entries if box]
+        each = listed(toned(box.text.replace("\n", ", "), box.tone) for box in present)
+        told.append(f"{heading}: {each}" if heading else each)
+        for box in present:
+            first_line = box.text.partition("\n")[0]
+            shown_as[box.name or first_line] = first_line
+    links = []
+    for source, target, *rest in arrows:
+        label = f", {rest[0]}" if rest and rest[0] else ""
+        links.append(f"{shown_as[source]} to {shown_as[target]}{label}")
+    if links:
+        told.append(f"Arrows: {listed(links)}")
+    return ". ".join(filter(None, told))
 
 
 Place = tuple[float, float, float, float]  # the centre, then half the width and height

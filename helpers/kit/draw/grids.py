@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from helpers.kit.draw.layout import titled
 from helpers.kit.draw.shapes import FONT, LINE, SMALL, Drawing, label_of, rect, text, text_width
+from helpers.kit.draw.words import MOST, described, listed, toned
 
 
 def grid(
@@ -47,14 +48,27 @@ def grid(
     top = LINE if len(columns) else 0
     parts = [text(left + (j + 0.5) * width, 8, str(c), size=SMALL) for j, c in enumerate(columns)]
     parts += [text(left - 8, top + (i + 0.5) * cell, str(r), "end") for i, r in enumerate(rows)]
+    told: dict[int, list[str]] = {}
     for (i, j), words in labels.items():
         x, y = left + j * width, top + i * cell
-        parts.append(
-            rect(x + 1.5, y + 1.5, width - 3, cell - 3, tone(i, j) if callable(tone) else tone)
-        )
+        its_tone = tone(i, j) if callable(tone) else tone
+        parts.append(rect(x + 1.5, y + 1.5, width - 3, cell - 3, its_tone))
+        name = f"{columns[j]}: " if j < len(columns) and str(columns[j]) else ""
+        told.setdefault(i, []).append(toned(name + (words or "blank"), its_tone))
         parts.append(text(x + width / 2, y + cell / 2, words, size=size))
     across = max(len(columns), *map(len, table))
-    return titled(title, Drawing(left + across * width, top + len(table) * cell, "".join(parts)))
+    boxes = Drawing(left + across * width, top + len(table) * cell, "".join(parts))
+    return titled(title, described(_rows_in_words(told, rows), boxes))
+
+
+def _rows_in_words(told: dict[int, list[str]], names: Sequence[object]) -> str:
+    lines = []
+    for i, entries in told.items():
+        name = str(names[i]) if i < len(names) else ""
+        lead = f"Row {name or i}: " if name or len(told) > 1 else ""
+        lines.append(lead + listed(entries, ", "))
+    longest = max(map(len, told.values()), default=1)
+    return listed(lines, ". ", most=4 * MOST // min(longest, MOST))
 
 
 def image(
@@ -75,7 +89,8 @@ def image(
         f'style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>'
         f'<rect width="{width:g}" height="{height:g}" fill="none" stroke="grey"/>'
     )
-    return titled(title, Drawing(width, height, body))
+    words = f"A picture, {array.shape[1]} pixels wide and {array.shape[0]} high"
+    return titled(title, described(words, Drawing(width, height, body)))
 
 
 def _png(pixels: np.ndarray) -> bytes:

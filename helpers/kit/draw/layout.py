@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from helpers.kit.draw.shapes import LINE, SMALL, Drawing, rect, text, text_width
+from helpers.kit.draw.words import colour_name, described
 
 
 def row(*parts: Drawing, gap: float = 28, centred: bool = False) -> Drawing:
@@ -27,7 +28,8 @@ def note(words: str, bold: bool = False) -> Drawing:
     """A few lines of text."""
     rows = words.split("\n")
     body = "".join(text(0, LINE * (i + 0.5), r, "start", bold=bold) for i, r in enumerate(rows))
-    return Drawing(max(text_width(r, bold=bold) for r in rows), LINE * len(rows), body)
+    width = max(text_width(r, bold=bold) for r in rows)
+    return described(" ".join(rows), Drawing(width, LINE * len(rows), body))
 
 
 def titled(title: str, drawing: Drawing) -> Drawing:
@@ -36,12 +38,9 @@ def titled(title: str, drawing: Drawing) -> Drawing:
 
 def legend(meanings: Mapping[str, str]) -> Drawing:
     """What each tone stands for."""
-    keys = [
-        Drawing(
-            24 + text_width(words, SMALL),
-            LINE,
-            rect(1, 2, 17, 14, tone) + text(24, 9, words, "start", SMALL),
-        )
-        for tone, words in meanings.items()
-    ]
+    keys = []
+    for tone, words in meanings.items():
+        body = rect(1, 2, 17, 14, tone) + text(24, 9, words, "start", SMALL)
+        key = Drawing(24 + text_width(words, SMALL), LINE, body)
+        keys.append(described(f"Key, {colour_name(tone)}: {words}", key))
     return row(*keys, gap=16)
