@@ -34,6 +34,29 @@ NETWORK = {
     ]
 }
 
+
+def resnet18(batch: int = 32) -> dict[str, ConvParameters]:
+    """The 20 convolutions of ResNet-18 on 224x224 images, by the names that PyTorch users know."""
+
+    def layer(channels: int, side: int, filters: int, kernel: int, stride: int) -> ConvParameters:
+        shapes: dict[str, Any] = {"batch": batch, "channels": channels, "size": (side, side)}
+        return example(**shapes, filters=filters, kernel=kernel, stride=stride)
+
+    layers = {"conv1": layer(3, 224, 64, kernel=7, stride=2)}
+    channels, side = 64, 56
+    for stage, filters in enumerate([64, 128, 256, 512], 1):
+        stride = filters // channels  # a stage that doubles the channels halves the sides
+        usual = layer(filters, side // stride, filters, kernel=3, stride=1)
+        layers[f"layer{stage}.0.conv1"] = layer(channels, side, filters, kernel=3, stride=stride)
+        layers[f"layer{stage}.0.conv2"] = usual
+        if stride > 1:
+            shortcut = layer(channels, side, filters, kernel=1, stride=stride)
+            layers[f"layer{stage}.0.downsample.0"] = shortcut
+        layers[f"layer{stage}.1.conv1"] = layers[f"layer{stage}.1.conv2"] = usual
+        channels, side = filters, side // stride
+    return layers
+
+
 # The (height, width) of each batch of a training run that crops at random, and the time allowed.
 CROPS = [(h, w) for h, w in np.random.default_rng(0).integers(17, 49, (1000, 2)).tolist()]
 BUDGET_MS = 1500

@@ -1,76 +1,123 @@
 """The predictions of lesson 3."""
 
+from helpers.algorithm_search.real import change
+from helpers.aliases import forward
 from helpers.kit import Question
 
-fastest = Question(
-    "Take the layer that failed: 16 images of 28×28, 16 channels, 32 filters of 5×5. Which "
-    "algorithm is fastest?",
+__getattr__ = forward(__name__)
+
+
+one_winner = Question(
+    "We are about to race the algorithms on these four layers. How many different winners will "
+    "there be?",
     {
-        "Direct, because it copies nothing": "It saves the copying, but does all 160 million "
-        "multiplications, and does them slowly.",
-        "GEMM, because matrix products are fast": "It beats direct. But it too does all 160 "
-        "million multiplications, and FFT, whose cost hardly grows with the kernel, does not.",
-        "FFT, because the kernel is large": "Its cost barely depends on the kernel's size, and "
-        "each transformed kernel serves all 16 images.",
-        "Winograd, because it saves multiplications": "It would, but our Winograd takes only "
-        "3×3 kernels. An algorithm has to apply before it can win.",
+        "One: GEMM, because matrix products are so fast": "They are, but GEMM has to copy every "
+        "window first. When there is only one filter to use the copy, that is poor value.",
+        "Two: FFT for the huge kernel, and GEMM for the rest": "FFT does suit the huge kernel. But "
+        "GEMM's copying does not pay on every other layer.",
+        "Four: each algorithm wins once": "Each has a kind of layer that suits it. We chose these "
+        "four layers to show that.",
     },
-    answer="FFT, because the kernel is large",
+    answer="Four: each algorithm wins once",
 )
 
-hungriest = Question(
-    "Give our layer a single image, which takes 0.05 MB. Which needs the most scratch?",
+
+which_calls = Question(
+    "Inside Find, FFT runs well on `blur`. The fault lies in what happens afterwards. If we call "
+    "the faulty model twice on `blur`, which calls give NaN?",
     {
-        "GEMM, for its copies of the windows": "Those take 1.25 MB, which is 25 times the image. "
-        "But FFT pads each of the 512 small kernels to the size of an image, and needs 5.7 MB.",
-        "FFT, for its frequencies": "Each of the 512 small kernels becomes as large as a padded "
-        "image, however few images there are. In all, 5.7 MB.",
-        "None needs more than the image takes": "Scratch is often far larger than the data. Here "
-        "one algorithm needs over 100 times as much.",
+        "Only the second, because the first has just searched": "The first call does search. But "
+        "look at the last two lines of `compute`: they run after a miss too, and never use `best`.",
+        "Only the first, because the cache is still empty": "An empty cache only causes a search. "
+        "After it, both calls reach the last two lines of `compute` with the same config.",
+        "Both": "Miss or hit, the output comes from the last two lines of `compute`, and they see "
+        "only the config. So whatever is wrong is in the config.",
     },
-    answer="FFT, for its frequencies",
+    answer="Both",
 )
 
-middling_limit = Question(
-    "For our layer, FFT needs 7.8 MB, GEMM 1.25 MB and direct none. You set TensorFlow's limit "
-    "to 4 MB. Which one runs?",
+
+no_memory = Question(
+    "You start the faulty model afresh, with an empty cache, and forbid it to lend any scratch, "
+    "even to Find. What happens to the layer that gave NaN?",
     {
-        "Direct": "TensorFlow asks for 7.8 MB and is refused, so Find gets nothing at all. GEMM "
-        "would have fitted, but is never timed.",
-        "GEMM": "It would, if Find were given 4 MB. But TensorFlow asks for the worst case, and "
+        "NaN again": "That needs a winner that wants scratch. Which algorithms can Find time now?",
+        "An error: no algorithm fits": "Direct needs no scratch, so it fits even in 0 bytes.",
+        "The right answer": "Only direct can win, and for direct, 0 is the right size. Less memory "
+        "hides the bug.",
+    },
+    answer="The right answer",
+)
+
+
+left_out = change.find_line(
+    "Our faulty model loses the scratch size when it makes a config. Which statement of the real "
+    "code does the step that our `remember` left out?",
+    hunks="C",
+    side="after",
+    right={
+        1086: "The record is thrown away when the miss ends, so this is the last chance to keep "
+        "the size. With the line above it, this is your `remember`.",
+    },
+    wrong={
+        1072: "That lends scratch to the search. Our faulty model did that too, and Find ran well.",
+        1073: "This record is our `best`. It gets the size, but it is not what the cache keeps.",
+        1074: "This is our `search`. It learns the size, as ours did. What keeps it?",
+        1085: "Our faulty `remember` did this much: it kept the winner's name.",
+        1088: "This is our `store`. It keeps whatever the config holds by now, and adds nothing.",
+        1096: "That object lends whatever size it is asked for. It does not know the right one.",
+        1097: "By now it is too late: the real run has only the config to go on.",
+    },
+)
+
+size_on_a_hit = change.find_line(
+    "`blur` is called a second time, and the cache hits. Which statement decides how many bytes "
+    "FFT gets?",
+    hunks="DE",
+    side="after",
+    right={
+        2735: "A hit brings a config that names an algorithm, so this branch runs. It reads the "
+        "size that the miss stored. This is your `scratch_size`.",
+    },
+    wrong={
+        2618: "That reads the winner's name, and a name does not give a size.",
+        2619: "That makes the variable, but puts no number in it.",
+        2731: "That sets the same variable, but only after a search, and a hit does not search.",
+        2734: "That is the right branch, but this statement chooses the algorithm.",
+        2739: "That uses the size. Which statement gave it its value?",
+    },
+)
+
+unequal_configs = change.find_line(
+    "Two configs name the same algorithms, with different sizes. Which statement makes them "
+    "unequal?",
+    hunks="F",
+    side="after",
+    right={856: "The first two tests compare only algorithms, and those match."},
+    wrong={
+        854: "That compares the winners, which are the same here.",
+        855: "Its name mentions scratch, but this field holds the second choice of algorithm.",
+        858: "That only turns the answer round. Which test gave the answer?",
+    },
+)
+
+between_two_needs = Question(
+    "For `digits`, FFT needs 2.2 MB, GEMM 0.06 MB and direct none. GEMM is the fastest. You set "
+    "the limit to 1 MB. Which one runs?",
+    {
+        "GEMM": "It would, if Find were given 1 MB. But TensorFlow requests the worst case, and "
         "does not come back with a smaller request.",
+        "Direct": "TensorFlow requests 2.2 MB and is refused, so Find gets nothing at all. GEMM "
+        "would have fitted, but is never timed.",
         "None: the refusal is an error": "This refusal is not fatal. The search carries on with "
         "an empty buffer.",
     },
     answer="Direct",
 )
 
-no_memory = Question(
-    "The 5×5 layer gives NaN. You set the scratch limit to 0, and run it in a new process. What "
-    "happens?",
-    {
-        "NaN again": "That needs a winner that wants scratch. Which algorithms can Find time now?",
-        "An error: no algorithm fits": "That happens in 3D. In 2D, direct needs no scratch.",
-        "The right answer": "Only direct can win, and for direct, 0 is the right size.",
-    },
-    answer="The right answer",
-)
-
-new_sizes = Question(
-    "With the fix in, our layer takes 0.7 ms on a hit. Now every batch is cropped to a size not "
-    "seen before, close to 28×28. About how long does a call take?",
-    {
-        "The same: FFT still wins": "It does, but the cache cannot know: the size is in the key.",
-        "Over 10 times as long": "Each call is a miss, and a search also runs the losers, which "
-        "are the slow ones.",
-        "3 times as long, for 3 candidates": "That would follow if each were as fast as the "
-        "winner. But direct alone takes 7 times as long.",
-    },
-    answer="Over 10 times as long",
-)
 
 memory_shrinks = Question(
-    "Both platforms have chosen FFT for our layer. Then the rest of the model grows, until only "
+    "Both platforms have chosen FFT for a layer. Then the rest of the model grows, until only "
     "2 MB are free. What does the next call do?",
     {
         "Both search again, and choose GEMM": "Free memory is not in the key, so this is a hit.",
@@ -83,6 +130,21 @@ memory_shrinks = Question(
     },
     answer="CUDA runs direct, and ROCm fails",
 )
+
+
+new_sizes = Question(
+    "With the fix in, `example()` takes 0.7 ms on a hit. Now every batch is cropped to a size not "
+    "seen before, close to 28×28. About how long does a call take?",
+    {
+        "The same: FFT still wins": "It does, but the cache cannot know: the size is in the key.",
+        "Over 10 times as long": "Each call is a miss, and a search also runs the losers, which "
+        "are the slow ones.",
+        "3 times as long, for 3 candidates": "That would follow if each were as fast as the "
+        "winner. But direct alone takes 7 times as long.",
+    },
+    answer="Over 10 times as long",
+)
+
 
 shared_cache = Question(
     "Suppose that the three directions shared one cache, and FFT wins going forward. What could "
@@ -98,16 +160,16 @@ shared_cache = Question(
     answer="A direction gets a winner that cannot do its work",
 )
 
-stated_reason = Question(
-    "Read the comment above the class (stop 1). What reason does it give for the new field?",
+
+hungriest = Question(
+    "Give `example()` a single image, which takes 0.05 MB. Which needs the most scratch?",
     {
-        "MIOpen cannot be asked for one algorithm's size": "That is this lesson's reason, and it "
-        "comes from the review thread. The comment, on lines 828 to 834, gives another.",
-        "MIOpen may have no algorithm that works without scratch": "So 0 is not a safe "
-        "guess. The missing question, which is why the size must be stored, is in the review "
-        "thread. Read both a diff and its discussion.",
-        "Storing the size saves a call to the library": "Speed is not the point: on CUDA, "
-        "TensorFlow makes that call every time. Look at lines 828 to 834.",
+        "GEMM, for its copies of the windows": "Those take 1.25 MB, which is 25 times the image. "
+        "But FFT pads each of the 512 small kernels to the size of an image, and needs 5.7 MB.",
+        "FFT, for its frequencies": "Each of the 512 small kernels becomes as large as a padded "
+        "image, however few images there are. In all, 5.7 MB.",
+        "None needs more than the image takes": "Scratch is often far larger than the data. Here "
+        "one algorithm needs over 100 times as much.",
     },
-    answer="MIOpen may have no algorithm that works without scratch",
+    answer="FFT, for its frequencies",
 )

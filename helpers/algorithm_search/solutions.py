@@ -3,7 +3,7 @@
 from math import ceil, prod
 from typing import Any
 
-from helpers.algorithm_search import Entry, ProfileResult, RocmBefore
+from helpers.algorithm_search import AlgorithmConfig, Entry, ProfileResult, RocmBefore
 from helpers.algorithm_search.parameters import ConvParameters
 
 
@@ -51,7 +51,8 @@ class Config:
 
 class Fixed(RocmBefore):
     def remember(self, best: ProfileResult) -> Any:
-        return Config(best.algorithm, scratch_size=best.scratch_size)
+        # This is the model's own class. Any object with these two attributes would do.
+        return AlgorithmConfig(best.algorithm, scratch_size=best.scratch_size)
 
     def scratch_size(self, call: Any, config: Any) -> int:
         return config.scratch_size

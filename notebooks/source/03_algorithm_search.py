@@ -1,87 +1,204 @@
 # %% [markdown]
-# # 3. The winner that could not run
+# # 3. Algorithm search: the winner that could not run
 #
-# Here is a model of TensorFlow on an AMD GPU in June 2019, with one small piece of a pull request
-# left out. We give it two ordinary convolutions, and print the first few outputs of each.
+# Here is a small NumPy imitation of TensorFlow, as it might have run on an AMD GPU in June 2019. We
+# have left out one piece of a pull request. We give it two ordinary convolution layers, named
+# `audio` and `blur`, and look at the first few outputs of each.
 
-# %%
-from helpers.algorithm_search import RocmBefore, example
+# %% tags=["cover"]
+from helpers.algorithm_search import LAYERS, RocmBefore, figures, recorded_clock
 
-for kernel in (3, 5):
-    x, w = example(kernel=kernel).sample()
-    y = RocmBefore().conv(x, w, padding="same")
-    print(f"{kernel}x{kernel} kernel:", y[0, 0, 0, :4].round(2))
+tf = RocmBefore(clock=recorded_clock)  # our faulty TensorFlow
+outputs = {}
+for name in ("audio", "blur"):
+    x, w = LAYERS[name].sample()  # a random input, and random weights
+    outputs[name] = tf.conv(x, w)
+figures.outputs(outputs)
 
 # %% [markdown]
-# One works. The other gives NaN and no error, although TensorFlow has tried several ways to compute
-# it and picked the best. This lesson re-lives
-# [tensorflow/tensorflow #29185](https://github.com/tensorflow/tensorflow/pull/29185), which brought
-# convolution on **ROCm**, AMD's counterpart of NVIDIA's CUDA, to mainline TensorFlow. In about
-# {minutes} minutes you will be able to:
+# The first layer works. The second gives NaN, "not a number", and raises no error.
 #
-# - work out how much memory a convolution algorithm borrows;
-# - write the search that picks an algorithm, and keep it from running too often;
+# There are several ways to compute a convolution, and none is always the fastest. So TensorFlow
+# races them, once for each layer, and remembers the winner for next time. But a race finds out more
+# than who won. Our faulty TensorFlow keeps only a part of the result, and later it needs the rest,
+# when there is no longer anyone to ask. This lesson is about finding the part that was lost, and
+# why it could not be had again.
+#
+# We follow [tensorflow/tensorflow #29185](https://github.com/tensorflow/tensorflow/pull/29185), the
+# pull request that let TensorFlow convolve on AMD's GPUs. **The NaN never shipped.** The pull
+# request brought the feature and the missing piece together. We take the piece out to see why it
+# had to be there. In about {minutes} minutes you will be able to:
+#
+# - work out how much memory a convolution algorithm has to borrow;
+# - write the search that picks an algorithm;
 # - find and mend a cache that keeps only part of a decision;
-# - follow that fix through the real diff.
+# - point to that fix in the real pull request.
 #
-# In **our reading**, the NaN is a bug that the pull request headed off, and not one that shipped.
-# You need no GPU: the model is our own, in `helpers/algorithm_search/model/`, and the last section
-# shows all of it. Coming back after a break? Select the cell that you reached, and choose
-# *Run > Run All Above Selected Cell*.
-# If an import fails, the first cell of notebook 00 names the cause.
+# You need no GPU. From here on, **the model** means our imitation, which is in
+# `helpers/algorithm_search/model/`. Coming back after a break? Select the cell that you reached,
+# and choose *Run > Run All Above Selected Cell*.
 
 # %%
 from math import ceil, prod
+from timeit import repeat
+from types import SimpleNamespace
 
 import numpy as np
 
-from helpers.algorithm_search import ALGORITHMS, NETWORK, AlgorithmConfig, AlgorithmConfigBefore
-from helpers.algorithm_search import CostModel, Cuda, Entry, MIOpen, ProfileResult, Rocm
-from helpers.algorithm_search import RocmBefore, conv_layer, convolve, example, outcome
-from helpers.algorithm_search import exercises as ex, explorers, figures, questions
-from helpers.kit import begin, browse, diff, progress, source, table
+from helpers.algorithm_search import LAYERS, MIOpen, ProfileResult, Rocm, RocmBefore
+from helpers.algorithm_search import candidates, conv_layer, convolve, outcome, recorded_clock
+from helpers.algorithm_search import exercises as ex, explorers, figures, questions, real
+from helpers.kit import begin, browse, diff, in_pytorch, progress, source, table
 
 begin(ex, edition=3)
 
 # %% [markdown]
 # ## Part. Four ways to convolve
 #
-# A GPU library holds several algorithms for the same convolution. Some need **scratch**, also
-# called workspace: extra memory that is used only while the algorithm runs.
+# A convolution slides a kernel along its input. At each stop it multiplies the values in that
+# window by the kernel's weights, and adds them up. That says what the answer is, but there is more
+# than one **algorithm** for reaching it. Here are two, sliding the kernel `[1, 2, 5]` along the
+# input `[3, 1, 4, 6]`. There are two windows, `[3, 1, 4]` and `[1, 4, 6]`.
+#
+# **Direct** follows the definition. It takes one weight at a time, multiplies it by the input value
+# that it meets in each window, and adds the products up.
+#
+# **GEMM** is short for general matrix multiply. It first copies each window into a column of a
+# matrix. One matrix product then does all of the multiplying and adding. The copy is extra work,
+# but processors are very quick at matrix products, so it often pays.
+
+# %% [markdown] tags=["point"]
+# ### One convolution, four algorithms
 #
 # - **Direct** follows the definition: multiply and add.
-# - **GEMM**, or general matrix multiply, copies each window into a column of a matrix, a step
-#   called **im2col**. The rest is one matrix product, which is what GPUs do best.
-# - **FFT**, the fast Fourier transform, turns the input and the kernels into frequencies. Its work
-#   hardly grows with the kernel.
-# - **Winograd** saves multiplications on 3×3 kernels. Like FFT, here it needs stride 1.
+# - **GEMM** copies each window into a column, and does one matrix product.
+# - **FFT** works with waves, and suits large kernels. **Winograd** suits only 3×3.
+# - Memory that an algorithm uses only while it runs is **scratch**.
 #
-# Here are the first two, sliding the kernel `[1, 2, 5]` along `[3, 1, 4, 6]`.
+# ---
+# All four give the same output. Ask which of the first two needs extra memory. Expect "GEMM, for
+# the copies". FFT needs scratch too, and direct and Winograd need none.
 
-# %%
+# %% tags=["slide"]
 figures.direct_and_gemm()
 
 # %% [markdown]
-# All four agree up to rounding, so we may choose by cost. Our times are **simulated**, so they are
-# the same on every laptop. **Our layer** is the one that failed, `example()`.
+# Both get 3×1 + 1×2 + 4×5 = 25 for the first window. But GEMM needed somewhere to put its matrix.
+# Memory that an algorithm uses only while it runs is called **scratch**.
+#
+# Two more algorithms save work by rearranging the arithmetic. You will not need their details,
+# which are in an optional section.
+#
+# **FFT**, the fast Fourier transform, rewrites the input and the kernel as sums of waves. Sliding a
+# kernel along a wave gives the same wave again, only scaled and shifted. So each wave takes one
+# multiplication, however large the kernel is. The rewritten input and kernel are kept in scratch.
+#
+# **Winograd** shares work between neighbouring windows, and so gets four outputs from 16
+# multiplications where direct takes 36. Its recipe suits only 3×3 kernels.
+#
+# All four give the same output, apart from rounding, so we are free to take the fastest. We will
+# try them on four layers, which are in the dictionary `LAYERS`.
+#
+# | Layer | Input | Filters |
+# |:--|:--|:--|
+# | `audio` | One sound, 4,096 steps long, with 128 channels | One, 7 steps wide |
+# | `blur` | One grey image of 128×128 | One, of 21×21 |
+# | `digits` | 8 grey images of 28×28 | 32, of 5×5 |
+# | `tiny` | 512 images of 4×4, with 16 channels | 16, of 3×3 |
+
+# %% [markdown] tags=["point"]
+# ### Four layers to race them on
+#
+# - `audio`: one long sound with 128 channels, and one filter.
+# - `blur`: one image, and one huge filter of 21×21.
+# - `digits`: 8 images, and 32 filters of 5×5.
+# - `tiny`: 512 images of 4×4, and 16 filters of 3×3.
+#
+# ---
+# Take the vote, and then let everyone run the race on their own laptop. The chart that follows is
+# our recording. It ranks our NumPy code and no GPU. From here on, the model uses those times.
 
 # %%
-questions.fastest
-
-# %% tags=["slide"]
-explorers.race()
+questions.one_winner
 
 # %% [markdown]
-# Try a batch of 1, and then a 3×3 kernel. No algorithm wins everywhere, and the quick ones can be
-# hungry.
+# Race them on your own machine. A layer's **candidates** are the algorithms that can compute it, so
+# Winograd is a candidate only for `tiny`. We run each candidate seven times and keep its best time,
+# because another program can slow a run down, but cannot speed it up.
+
+
+# %% tags=["varies"]
+def best_ms(layer, algorithm):
+    x, w = layer.sample()
+    seconds = repeat(lambda: convolve(x, w, algorithm=algorithm), number=1, repeat=7)
+    return 1000 * min(seconds)
+
+
+times = {}
+for name, layer in LAYERS.items():
+    times[name] = {each.name: best_ms(layer, each.name) for each in candidates(layer)}
+figures.winners(times)
+
+# %% [markdown]
+# Your times will differ from ours, and perhaps a winner will too. Here is the same race as we
+# recorded it, with the best of 200 runs.
+
+# %% tags=["slide"]
+figures.winners()
+
+# %% [markdown]
+# Four layers have four winners. GEMM wins on `digits`, where it copies each window once and 32
+# filters use the copy. On `audio` only one filter uses it, so direct, which copies nothing, is
+# quicker. FFT wins on `blur`, whose kernel has 441 weights. Winograd wins on `tiny`, the one layer
+# that it can do.
 #
-# ## Part. How much scratch?
+# These times rank our NumPy code on one processor, and say nothing about any GPU. What carries over
+# is that the winner depends on the layer and on the machine. That is hard to foresee, so TensorFlow
+# measures.
 #
-# An algorithm does not allocate its own scratch. The framework lends it a **buffer**, a block of
-# bytes, and so has to know the size in advance.
+# We want the rest of the story to be the same on every laptop. So whenever the model times an
+# algorithm, it will read the time from the chart above. That is what `clock=recorded_clock` meant
+# in the first cell. The outputs are still really computed.
 #
-# For GEMM, the buffer holds the im2col matrix. Move the window along, then see what each of the
-# other sliders does to the rows and the columns.
+# ## Part. Borrowed memory
+#
+# Speed is half of the story, and scratch is the other half. To see why it needs care, we need to
+# know who does what.
+#
+# TensorFlow does not contain these algorithms. The maker of a GPU writes them, and supplies them in
+# a **library**. NVIDIA's library is called **cuDNN**, and AMD's is called **MIOpen**. TensorFlow
+# calls the library, and says which algorithm to run on which arrays.
+#
+# The GPU's memory, though, is TensorFlow's. Asking the GPU for fresh memory is slow, and training
+# makes new arrays all the time. So TensorFlow takes nearly all of the memory at the start, and
+# hands out pieces itself. If the library tried to get scratch for itself, it might find none left.
+#
+# So the library borrows. For each run, TensorFlow lends it a **buffer**, which is a block of bytes,
+# and takes that buffer back afterwards.
+
+# %% [markdown] tags=["point"]
+# ### The library borrows its scratch
+#
+# - The algorithms are in the GPU maker's library: NVIDIA's **cuDNN**, or AMD's **MIOpen**.
+# - TensorFlow takes nearly all of the GPU's memory at the start, because asking for more is slow.
+# - So for each run it lends the library a **buffer**, and has to know the size in advance.
+# - GEMM's buffer holds one image's windows, a column each: the **im2col** matrix.
+#
+# ---
+# Ask why the library does not get its own memory. Expect "TensorFlow already has it all". The bug
+# depends on this, so do not hurry.
+
+# %% tags=["slide"]
+figures.lending()
+
+# %% [markdown]
+# This arrangement has a consequence. TensorFlow sets the buffer aside before the algorithm starts,
+# so **it has to know the size in advance**.
+#
+# Let us work that size out for GEMM, whose scratch holds the matrix of windows. Copying an image's
+# windows into columns is called **im2col**, for "image to columns". Move the window along, and
+# watch which column it fills. Then see what the other sliders do to the number of rows and of
+# columns.
 
 # %% tags=["slide"]
 explorers.unrolling()
@@ -89,10 +206,12 @@ explorers.unrolling()
 # %% [markdown]
 # ### Exercise. The size of the matrix
 #
-# How many bytes does GEMM need? It unrolls one image at a time, into the same buffer. A layer has
-# the numbers `.batch`, `.channels`, `.filters` and `.itemsize` (bytes per value). It also has the
-# tuples `.size`, `.kernel` and `.output`, with one entry per axis, in 2D or 3D. You will not need
-# them all. (1 to 3 lines.)
+# How many bytes of scratch does GEMM need for a layer? It works on one image at a time, and reuses
+# the same buffer for the next.
+#
+# A layer has the numbers `.batch`, `.channels`, `.filters` and `.itemsize`, which is the bytes in
+# one value. It also has the tuples `.size` (of the input), `.kernel` and `.output`. Each tuple has
+# two entries for an image, or three for a video. You will not need all of these. (1 to 3 lines.)
 
 
 # %%
@@ -107,18 +226,48 @@ def im2col_size(layer):
 ex.im2col_size.check(im2col_size)
 
 # %% [markdown]
+# Take `digits`. A window holds 5×5 = 25 values, and the kernel fits in 24×24 = 576 places. At 4
+# bytes a value, GEMM needs 25 × 576 × 4 = 57,600 bytes. Here is that figure among all the others.
+
+# %% tags=["slide"]
+figures.needs()
+
+# %% [markdown]
+# Direct copies nothing, so it needs no scratch. Nor does Winograd, which handles a few values at a
+# time. GEMM and FFT can need millions of bytes, and the amount changes from layer to layer.
+#
+# You could work out GEMM's size because we showed you inside it. TensorFlow cannot see inside the
+# library, whose algorithms may change with any release. It has to be told.
+#
 # ## Part. The search
 #
-# Real devices follow no tidy formula, so the way to choose is to try. AMD's library, **MIOpen**,
-# has a function for that, called **Find**. You hand it a buffer. It times each **candidate**,
-# meaning each algorithm that applies to the layer, but skips those that need more than the buffer
-# holds.
+# A race to choose an algorithm is called a **search**. MIOpen does the search itself, in a function
+# called **Find**. To time an algorithm is to run it, so Find needs scratch too. TensorFlow lends it
+# one buffer, in which the candidates take turns. A busy GPU may have little memory to spare, so
+# that buffer may be too small for some of them.
+#
+# Find reports on each candidate in a small record, `ProfileResult(algorithm, elapsed_ms,
+# scratch_size)`. That holds the algorithm's name, its time in milliseconds, and the bytes that it
+# needs.
 #
 # ### Exercise. Write Find
 #
-# A candidate has a `.name` and a method `.scratch_size(layer)`. `time(candidate)` runs it and gives
-# the milliseconds. Time each candidate that fits, once. Return a list of
-# `ProfileResult(algorithm, elapsed_ms, scratch_size)`, fastest first. (About 6 lines.)
+# Return a list of results, fastest first, for the candidates that can run in a buffer of
+# `available` bytes. Runs are costly, so run no candidate more than once.
+#
+# You are writing the inside of the library, so you can see what TensorFlow cannot. A candidate has
+# a `.name`, and a method `.scratch_size(layer)`. Calling `time(candidate)` runs it, and gives the
+# milliseconds. (About 6 lines.)
+
+# %% [markdown] tags=["point"]
+# ### The search: MIOpen's Find
+#
+# - **Find** times each candidate that fits in the buffer that it is lent.
+# - For each, it reports `ProfileResult(algorithm, elapsed_ms, scratch_size)`.
+# - TensorFlow lends it the **worst case**: the most that any candidate needs.
+#
+# ---
+# Ask why Find needs scratch at all. Expect "to time an algorithm is to run it".
 
 
 # %%
@@ -134,40 +283,94 @@ def find(layer, candidates, available, time):
 ex.find.check(find)
 
 # %% [markdown]
-# Now your Find picks the winner: the lowest point that is not beyond the dashed line. Drag the
-# memory down to 0, and count the changes of winner. Then try the 3D layer, with GEMM alone.
+# Now your Find picks the winner. Drag the available memory down, and watch the candidates drop out.
+# (1 MB is a million bytes.)
 
 # %% tags=["slide"]
-explorers.limit(ex.find.use())
+explorers.room(ex.find.use())
 
 # %% [markdown]
-# Less memory means a slower winner, and in 3D it means no winner.
+# With less than 17.3 MB, `blur` is left with direct, which takes 13 ms where FFT took 0.77.
+# TensorFlow would like every candidate to have its chance. So before a search, it asks MIOpen for
+# the **worst case**: the most scratch that any candidate needs. For `blur`, that is GEMM's 20.6 MB.
+# It lends Find that much, if it can.
 #
 # ## Part. What went wrong?
 #
-# A search runs every candidate, so it is too slow to repeat. TensorFlow keeps the result in a
-# cache. The **key** is the layer's shapes and settings, and the stored value is called a
-# **config**. A **miss** searches, and stores a config. A **hit** finds one waiting. Either way, the
-# real run that follows has only the config to go on.
+# A search runs the losers as well as the winner. For `blur`, that takes 13 + 3.2 + 0.77 ms, or
+# about 17 ms, to choose an algorithm that runs in under 1 ms. Searching on every call would be
+# slower than never searching at all.
 #
-# Find's winner ran well during the search, so something is lost on the way. Here is the evidence,
-# with the config hidden. Which layers go wrong? Try every kernel, at both strides.
+# But training calls the same layer thousands of times, with new values in arrays of the same
+# shapes. So TensorFlow searches once, and keeps the result in a **cache**, which works like a
+# dictionary. The **key** is the layer's shapes and settings. The stored value is called a
+# **config**. A call that finds a config under its key is a **hit**, and one that finds none is a
+# **miss**.
+#
+# Here is one whole call in the model. The runs inside a search are only for timing. The output that
+# you get comes from the last line, which we call the **real run**.
+
+# %% [markdown] tags=["point"]
+# ### Search once, and cache the result
+#
+# - For `blur`, a search takes 17 ms, and the winner takes under 1.
+# - So TensorFlow stores a **config**, under the layer's shapes.
+# - A **miss** searches and stores. A **hit** finds the config waiting.
+# - Either way, the output comes from the **real run** that follows.
+#
+# ---
+# On the next slide, `best` is the first result of Find. Ask what the last two lines can see. Expect
+# "the config, and not `best`".
 
 # %% tags=["slide"]
-explorers.evidence()
+source(RocmBefore.compute)
+
+# %% [markdown]
+# On a miss, `search` calls Find and gives back its first result, `best`. Then `remember` makes a
+# config from `best`, and `store` puts the config in the cache. On a hit, those three steps are
+# skipped. Either way, `self.scratch_size` then decides how many bytes to lend to the real run.
+
+# %%
+questions.which_calls
+
+# %%
+tf = RocmBefore(clock=recorded_clock)
+x, w = LAYERS["blur"].sample()
+for call in (1, 2):
+    print(f"call {call}:", tf.conv(x, w).ravel()[:4], "searches so far:", tf.searches)
+
+# %% [markdown]
+# Even the call that has just searched fails. Find had a good result, so something is lost between
+# `best` and the real run. Before we look at the config, see whether you can tell what it is.
+#
+# Here is the evidence for our four layers. We have added a fifth, `mix`, whose kernel is 1×1.
+
+# %% [markdown] tags=["point"]
+# ### Something is lost after the search
+#
+# - Both calls on `blur` give NaN, although FFT ran well inside Find.
+# - Next: Find's best result for five layers, and how each real run goes.
+# - The fifth, `mix`, has a 1×1 kernel.
+#
+# ---
+# Let pairs look for the rule before you go on. If they blame FFT or GEMM, point to `digits` and
+# `mix`: the same winner, and only one crashes.
+
+# %% tags=["slide"]
+figures.evidence()
 
 # %% [markdown]
 # ### Exercise. What did the cache lose?
 #
-# Write the rule. Given only the best result of Find, for any layer, say whether the real run will
-# go wrong. (1 line.)
+# Work out the rule behind that table. Given only `best`, for any layer, say whether the real run
+# will go wrong. (1 line.)
 
 
 # %%
 def breaks(best):
     """True if the real run gives NaN or crashes, and False if it is right.
 
-    For our layer, best is ProfileResult("fft", 0.7, 7_798_784), and the answer is True.
+    For blur, best is ProfileResult("fft", 0.77, 17_305_600), and the answer is True.
     """
     return ...
 
@@ -175,103 +378,530 @@ def breaks(best):
 ex.breaks.check(breaks)
 
 # %% [markdown]
-# Once you have your rule, follow the memory through two calls on our layer. Before a search,
-# TensorFlow asks MIOpen for the **worst case**: the most that any candidate needs. Find works in a
-# buffer of that size. TensorFlow then retries the winner in a second buffer, of the size that Find
-# reported.
+# Once you have your rule, follow the memory through two calls on `blur`. Time runs to the right.
+# The height of a block is the size of the buffer that TensorFlow lends for that step.
 
-# %% tags=["slide", "cover"]
-figures.two_calls(RocmBefore(), example())
+# %% tags=["slide"]
+figures.buffers(RocmBefore(clock=recorded_clock), LAYERS["blur"])
 
 # %% [markdown]
-# There is the bug. One step after the retry, the config has kept only the name. GEMM then writes
-# past the end of its buffer. MIOpen's FFT notices the shortage, does nothing, and reports success:
-# our NaN stands for an output that was never written. Winograd needs no scratch, so a test with
-# 3×3 kernels passes. So does our layer with a 1×1 kernel and stride 1: there GEMM needs none,
-# because the image already is the matrix.
+# During the search, there is plenty. For the real runs there is nothing, and the dashed blocks show
+# what FFT should have had. Here are the two methods that are to blame.
+
+# %% tags=["slide"]
+source(RocmBefore)
+
+# %% [markdown]
+# Now we can tell the whole story. The search learnt two things about `blur`: FFT is the fastest,
+# and FFT needs 17,305,600 bytes of scratch. `remember` put only the first of them in the config.
+# The search ended, and TensorFlow took its buffer back.
 #
-# TensorFlow has a **limit** on scratch, and refuses any request for more. If the worst case is
-# refused, Find carries on with an empty buffer. Below, `outcome` runs a layer and checks the
-# result.
+# Then comes the real run, and TensorFlow must lend a new buffer. How large should it be? The config
+# does not say. Having no size to go on, the model lends 0 bytes.
+#
+# What happens next depends on the winner. MIOpen's FFT sees that the buffer is too small, does
+# nothing, and reports success. So the output is never written. On a GPU it would hold whatever was
+# in that memory before, and the model shows such values as NaN. GEMM does not check. On `digits` it
+# goes ahead, and writes its matrix past the end of the buffer. That is the crash.
+#
+# A winner that needs no scratch is unharmed, because 0 happens to be the right size. That is why
+# `audio` worked in the first cell: its winner is direct. `mix` works too, although GEMM wins it.
+# Each window of a 1×1 kernel is a single pixel, so the image already is the matrix, and there is
+# nothing to copy. Tests that used only such layers would all pass.
+#
+# Try that explanation on a new case.
+
+# %% [markdown] tags=["point"]
+# ### The cause
+#
+# - The search learnt two things: FFT wins, and it needs 17.3 MB.
+# - The config kept only the name, so the real run is lent 0 bytes.
+# - FFT then writes nothing, and reports success: NaN. GEMM overruns its buffer: a crash.
+# - A winner that needs no scratch is unharmed, so `audio` works.
+#
+# ---
+# Ask which tests would have passed. Expect "any whose winner needs no scratch". On a 1×1 kernel
+# even GEMM needs none, because the image already is the matrix.
 
 # %%
 questions.no_memory
 
+# %% [markdown]
+# Below, `limit` is the most scratch that TensorFlow will lend. `outcome` runs a layer, checks its
+# output, and says what ran.
+
 # %%
-outcome(RocmBefore(limit=0), example())
+print(outcome(RocmBefore(clock=recorded_clock, limit=0), LAYERS["blur"]))
 
 # %% [markdown]
-# Why was this config ever enough? Because NVIDIA's library, **cuDNN**, can be asked how much
-# scratch a *given* algorithm needs, and TensorFlow asks on every call. MIOpen had no such question.
-# It told the size once, in the results of Find.
+# With no memory to lend, only direct can win, and so the bug is hidden.
 #
-# ## Part. The fix
+# **This is a good place for a break.**
 #
-# Asking for the worst case would waste memory, and searching again would defeat the cache. So the
-# config needs a new field. It already has two: the winner, and `algorithm_no_scratch`, where CUDA
-# keeps a second choice for when memory is short.
+# ## Part. The question that could not be asked
 #
-# It also has an `__eq__`. Timings are noisy, so the cache can be set to wait until several searches
-# give equal configs.
+# A config with no size looks careless. Yet TensorFlow had used such a config for years, on NVIDIA's
+# GPUs, and nothing went wrong. The reason lies in what each library can be asked. Compare the two
+# conversations, and look at the first question of the real run.
+
+# %% [markdown] tags=["point"]
+# ### Why was a name ever enough?
 #
-# ### Exercise. A config with a size
+# - cuDNN can be asked for one algorithm's scratch size, before every run.
+# - MIOpen, in 2019, gave that number only in the result of Find.
+# - Lending the worst case wastes memory. Calling Find again defeats the cache.
+# - So the size must be stored: `remember` writes the config, and `scratch_size` reads it.
 #
-# Add a third field, `scratch_size`, which may be left unset like the others. Unset is not the same
-# as 0. Then make two configs equal only if all their fields are. (About 4 lines.)
+# ---
+# Before you show the last two lines, ask for ways to manage without storing the size. For `audio`,
+# the worst case is 14.7 MB and the winner needs 0.
 
-
-# %%
-class Config:
-    def __init__(self, algorithm=None, algorithm_no_scratch=None):
-        self.algorithm = algorithm
-        self.algorithm_no_scratch = algorithm_no_scratch
-
-    def __eq__(self, other):
-        """Config("gemm", scratch_size=648) == Config("gemm", scratch_size=144) is False."""
-        return ...
-
-
-ex.config.check(Config)
-
-# %%
-Config = ex.config.use()
+# %% tags=["slide"]
+figures.dialogues()
 
 # %% [markdown]
+# cuDNN has a function that takes a layer and an algorithm, and returns the scratch size. It runs
+# nothing, so TensorFlow can afford to call it before every run. There is no need to store what you
+# can ask for again, and so the winner's name was enough.
+#
+# MIOpen, in June 2019, had no such function. It knew each candidate's size, as your Find did, but
+# it offered TensorFlow no way to ask for one. It would give only the worst case. The winner's own
+# size came out in one place: the result of Find. So the same config that was enough for cuDNN was
+# too little for MIOpen.
+#
+# Could TensorFlow manage without storing the size? There are two tempting ways.
+#
+# **Why not lend the worst case every time?** That is always large enough, but it can be far too
+# large. On `audio`, the worst case is GEMM's 14.7 MB, and the winner needs nothing. On a nearly
+# full GPU, the call would fail for lack of memory that it was never going to use.
+#
+# **Why not call Find again?** That gives the right size, but only by running the whole race. The
+# cache was there to avoid that.
+#
+# So the size has to be kept from the one moment when it is known.
+#
 # ### Exercise. Cache the whole decision
 #
-# `RocmBefore` is the class from the first cell. Its `remember` turns the best result of Find into a
-# config. Its `scratch_size` says how many bytes the real run gets, for the convolution described by
-# `call`. Use your `Config` to mend the two, leaving `algorithm_no_scratch` unset. Each real run
-# should get exactly the scratch that Find reported for its layer, and a hit should not search.
-# (2 lines.)
+# Mend the faulty model, by replacing its two methods. Each real run should get exactly the scratch
+# that its winner needs, and a hit should not search.
+#
+# A config can be any object with an attribute `.algorithm`, which `compute` reads. For example,
+# `SimpleNamespace(a=1, b=2)` makes an object with the attributes `.a` and `.b`. Keep nothing
+# outside the config. (2 lines.)
 
 
 # %%
 class Fixed(RocmBefore):
     def remember(self, best):
-        """The config to store, given a result such as ProfileResult("fft", 0.7, 7_798_784)."""
+        """The config to store, given a result such as ProfileResult("fft", 0.77, 17_305_600)."""
         return ...
 
     def scratch_size(self, call, config):
-        """The bytes for a real run. For the config above, 7_798_784."""
+        """The bytes for a real run. For the config above, 17_305_600."""
         return ...
 
 
 ex.fixed.check(Fixed)
 
 # %% [markdown]
-# Here are the same two calls, with your Find and your fix, and then the outcome.
+# Here are the same two calls on `blur`, with your Find inside the library and your fix inside
+# TensorFlow. Then we run all four layers.
 
 # %%
-Fixed, library = ex.fixed.use(), MIOpen(find=ex.find.use())
-display(figures.two_calls(Fixed(library=library), example()))
-print(outcome(Fixed(library=library), example()))
+Fixed = ex.fixed.use()
+tf = Fixed(library=MIOpen(find=ex.find.use()), clock=recorded_clock)
+display(figures.buffers(tf, LAYERS["blur"]))
+table(["Layer", "Outcome"], [(name, outcome(tf, layer)) for name, layer in LAYERS.items()])
 
 # %% [markdown]
-# ## Part. The price of a full key
+# Each real run now gets what its winner needs, and no more.
 #
-# The stored size is right only for the layer that it was found for, so the key has to hold every
-# shape.
+# ## Part. The change
+#
+# The pull request made the same fix. Here it is in the model, where `Rocm` is the mended class. It
+# is named after **ROCm**, AMD's software for its GPUs, of which MIOpen is a part. NVIDIA's
+# counterpart is called **CUDA**. You will meet both names in the real code.
+
+# %% [markdown] tags=["point"]
+# ### The fix has three parts
+#
+# - The config gets a field for the size.
+# - A miss writes it.
+# - The real run reads it.
+#
+# ---
+# `Rocm` is the mended class, named after ROCm, the software for AMD's GPUs. CUDA is NVIDIA's. Say
+# again that the bug never shipped: the feature and the fix arrived together.
+
+# %% tags=["slide"]
+diff(RocmBefore, Rocm)
+
+# %% [markdown]
+# The fix has three parts: the config gets a field for the size, a miss writes that field, and the
+# real run reads it.
+#
+#
+# ## Part. The real change
+#
+# The real pull request is in C++, and we will find those same three parts in it, a hunk at a time.
+# Each row below stands for a statement of the real file, with its real line number, told in our
+# words. A `+` marks a row that was added. Rows that do not matter to us are folded away.
+#
+# First, the field.
+
+# %% [markdown] tags=["point"]
+# ### The same three parts, in C++
+#
+# - Each row is one statement of the real file, in our words.
+# - The field is in the config class, and the write is in the code for a miss.
+# - The read is in a function that sets scratch aside. An empty config asks it to search.
+#
+# ---
+# Have the room vote on a line number for each of the two tasks. In the last hunk, the old code
+# never sets the size, so it is garbage. Our model uses 0.
+
+# %% tags=["slide"]
+real.hunk("A")
+
+# %% [markdown]
+# Second, the write. Below is the end of TensorFlow's own `compute`, from the point where it has
+# found no config in the cache. Pick a row by clicking it, or with the arrow keys and Space.
+
+# %%
+questions.left_out
+
+# %% [markdown]
+# Third, the read. It is in another file, in the function that sets scratch aside just before MIOpen
+# runs. TensorFlow goes through this one function both for a search and for a real run. It tells the
+# two apart by the config that it is given: to ask for a search, the caller passes an empty one.
+# Here are the function's start and, further down, its end.
+
+# %%
+questions.size_on_a_hit
+
+# %% [markdown]
+# Now compare the end of that function before and after the pull request.
+
+# %% tags=["slide"]
+real.hunk("E")
+
+# %% [markdown]
+# On the left is the gap that our faulty model imitates. When the config names an algorithm, nothing
+# sets the size. In C++, a number that was never set holds whatever was in that memory before, so the
+# buffer could have had any size. Our model uses 0, so that it fails in the same way every time.
+#
+# No user fell into that gap, because TensorFlow's convolutions did not yet call this function. The
+# pull request that made them call it also added line 2735.
+#
+# ## Part. It still happens
+#
+# Frameworks still choose an algorithm for each shape, and the choice still decides how much memory
+# a layer takes. Here is PyTorch on an ordinary processor, with no GPU. We convolve a 35×35 image,
+# and then a 36×36 one. PyTorch's **profiler** notes which routines run, and how many bytes they
+# take. (`in_pytorch` runs the function if you have PyTorch, and shows a recording if you do not.)
+
+# %% [markdown] tags=["point"]
+# ### Shapes still choose the algorithm
+#
+# - PyTorch, with no GPU, convolves a 35×35 image, and then a 36×36 one.
+# - Its profiler notes which routine runs, and the blocks of memory that it takes.
+# - Look for the im2col matrix: 16 channels × 9 weights × 33² windows × 4 bytes.
+#
+# ---
+# That product is 627,264. The smaller block is the output. At 36×36 a library takes over, and its
+# scratch does not show here.
+
+
+# %% tags=["slide"]
+def one_more_pixel():
+    import torch
+
+    w = torch.ones(16, 16, 3, 3)  # 16 filters of 3x3, over 16 channels
+    for side in (35, 36):
+        x = torch.ones(1, 16, side, side)
+        with torch.profiler.profile(profile_memory=True) as profiler:
+            torch.nn.functional.conv2d(x, w)
+        steps = profiler.events()
+        routine = [step.name for step in steps if "conv" in step.name][-1]
+        blocks = [step.self_cpu_memory_usage for step in steps if step.self_cpu_memory_usage > 0]
+        print(f"{side}x{side}: {routine.removeprefix('aten::')} takes blocks of {blocks} bytes")
+
+
+in_pytorch(ex, one_more_pixel)
+
+# %% [markdown]
+# One more pixel changes the algorithm. (Here PyTorch chooses by a fixed rule about the input's
+# size, and runs no race.) At 36×36 it hands the work to a library, `mkldnn`. The one block that we
+# see is the output, because the library's scratch does not show in this list.
+#
+# At 35×35 it uses `_slow_conv2d_forward`, which is its own GEMM. That takes two blocks, and the
+# smaller is again the output.
+#
+# What is the larger one? Ask your own formula.
+
+# %%
+im2col_size = ex.im2col_size.use()
+im2col_size(conv_layer(channels=16, size=(35, 35), filters=16, kernel=3))
+
+# %% [markdown]
+# It is the matrix of windows, to the byte. So an algorithm and its scratch belong to one exact
+# shape, which is why the cache's key holds every shape. Getting that scratch right still causes
+# trouble:
+#
+# - In [May 2025](https://github.com/ROCm/MIOpen/pull/3715), MIOpen's search was reported to crash
+#   when it was lent about 1 GB and needed 5.5.
+# - In [November 2025](https://github.com/pytorch/pytorch/issues/166790), a network ran out of memory
+#   after an upgrade of PyTorch. One convolution appeared to want more scratch than the whole GPU
+#   had.
+#
+# ## Part. Review this patch
+#
+# The same fault turns up far from GPUs. A dashboard reads a log of timings, which arrives in chunks
+# of lines. The very first line is a header that names the columns, and later chunks have no header.
+#
+# `find_layout` searches the header for the column that holds the time. The old `Reader` repeats
+# that search for every chunk. A colleague's patch, `CachedReader`, searches once and remembers. The
+# tests pass. Would you approve?
+
+# %% [markdown] tags=["point"]
+# ### Review a patch
+#
+# - A log of timings arrives in chunks of lines. Only the very first line is a header.
+# - `find_layout` searches the header. The old `Reader` does so for every chunk.
+# - `CachedReader` searches once, and remembers. The tests pass.
+#
+# ---
+# Ask what the search returns, and what the patch stores. Expect "a column and a unit", and "only
+# the column".
+
+# %% tags=["slide"]
+from helpers.algorithm_search.review import CachedReader, Layout, Reader, find_layout
+
+display(source(Layout, find_layout), diff(Reader, CachedReader))
+
+# %% [markdown]
+# ### Exercise. Expose the patch
+#
+# Give a list of chunks on which the two readers disagree. Each chunk is a list of lines, and the
+# chunks are passed in order to the `read` of one reader. (1 line.)
+
+# %%
+# With [["host,time_ms", "a,5", "b,7"]], a single chunk, both versions give [5.0, 7.0].
+chunks = ...
+
+ex.review.check(chunks)
+
+# %% [markdown]
+# ## Take it to work
+#
+# A search found a winner and the size of its scratch. The cache kept the winner. That was enough
+# with a library that could be asked for the size again, and broke with one that could not.
+#
+# **Cache the whole decision, including what cannot be asked for again.** When a patch stores the
+# result of a search, ask:
+#
+# 1. What did the search return, and which parts does the patch drop?
+# 2. Can each dropped part be had again, from every library or source that the code works with?
+# 3. Does a default, such as 0, stand in for "not known"?
+# 4. Does a test use the stored value, in a case where that default would be wrong?
+
+# %%
+progress(ex)
+
+# %% [markdown]
+# ## Optional: what else is here
+#
+# Each of these needs only the core, so take any that you like.
+#
+# | Section | What you do there |
+# |:--|:--|
+# | Your own code | Find out which layers of your network need the most scratch |
+# | Inside the four algorithms | See how FFT and Winograd work |
+# | When memory is short | Meet a layer that cannot run at all, and NVIDIA's fallback |
+# | When sizes vary | Keep the search from running on every batch |
+# | More about keys | Overflow a buffer with a key that leaves something out |
+# | A close race | Make noisy searches vote |
+# | More of the real change | Read the remaining hunks, and find one more line |
+# | Sources | See the history, compare our model with real GPUs, and read its code |
+#
+# ## Optional: your own code
+#
+# How much scratch would your layers want? `figures.survey` takes a dictionary of layers and a limit
+# on scratch. Below its table, it says which layers need the most, and what the limit would exclude.
+# Here is ResNet-18, a well-known image network, with a batch of 32 and a limit of 8 MB.
+
+# %%
+from helpers.algorithm_search.examples import resnet18
+
+figures.survey(resnet18(batch=32), limit=8_000_000)
+
+# %% [markdown]
+# The hungriest layers are a surprise: they have 1×1 kernels. With a stride of 2, the image is no
+# longer the matrix, so GEMM has to copy. For these layers MIOpen copies the whole batch at once,
+# which your formula does not know about. So here a smaller batch does save scratch.
+#
+# Your GPU's library has other algorithms, so take a survey as a list of layers to watch, and then
+# measure. PyTorch runs a search like ours when you set `torch.backends.cudnn.benchmark = True`,
+# which is why the first step is then slow.
+#
+# **Your turn.** Put in your own PyTorch network, and an input of the size that you train on. A
+# PyTorch layer does not know the size of its input until it runs, so `layers_of` runs the network
+# once and notes each convolution. Afterwards it puts the weights and statistics back as they were.
+# Without PyTorch, this cell shows a recording.
+
+# %% tags=["varies"]
+from helpers.algorithm_search.pytorch import layers_of, recorded_layers
+
+try:
+    import torch
+    from torch import nn
+except ImportError:
+    found = recorded_layers()
+else:
+    net = nn.Sequential(  # your model here
+        nn.Conv2d(3, 32, 7, stride=2, padding=3),
+        nn.MaxPool2d(2),
+        nn.Conv2d(32, 96, 5, padding="same"),
+        nn.Conv2d(96, 96, 3, padding=1, groups=96),
+        nn.Conv2d(96, 64, 1),
+    )
+    found = layers_of(net, torch.zeros(4, 3, 128, 128))
+figures.survey(found, limit=2_000_000)
+
+# %% [markdown]
+# ## Optional: inside the four algorithms
+#
+# In code, GEMM is a few lines. `carve` lays an array out inside the borrowed buffer, and raises a
+# `MemoryFault` if it does not fit. That error is the model's stand-in for a crash.
+
+# %%
+from helpers.algorithm_search.model.gemm import gemm
+
+source(gemm)
+
+# %% [markdown]
+# FFT pads each kernel with zeros to the size of the input. It then turns both into waves. A wave is
+# described by one complex number, which holds its height and its shift, and all of those numbers
+# are kept in scratch. It multiplies the two sets in pairs, and turns the products back.
+#
+# Winograd has the same three steps, but it changes only a few values at a time, by adding,
+# subtracting and halving. A GPU can hold those few inside its cores, so it needs no scratch.
+
+# %%
+figures.fft_and_winograd()
+
+# %% [markdown]
+# Do the four agree on a whole layer? We compare each with a convolution in higher precision.
+
+# %% tags=["varies"]
+from helpers.conv import conv
+
+x, w = LAYERS["tiny"].sample()
+exact = conv(x.astype(np.float64), w.astype(np.float64))
+for each in candidates(LAYERS["tiny"]):
+    error = np.abs(convolve(x, w, algorithm=each.name) - exact).max()
+    print(f"{each.name:>8}: largest error {error:.1e}")
+
+# %% [markdown]
+# They do, up to float32 rounding. Now for their scratch. `example()` makes a layer with 16 images
+# of 28×28, 16 channels, and 32 filters of 5×5. Keywords change it.
+
+# %%
+questions.hungriest
+
+# %%
+from helpers.algorithm_search import example
+
+layer = example(batch=1)
+{each.name: each.scratch_size(layer) for each in candidates(layer)}
+
+# %% [markdown]
+# ## Optional: when memory is short
+#
+# TensorFlow has a **limit** on scratch, and refuses any single request for more. By default it is
+# 2³² bytes, which is 4 GiB. Our four layers are nowhere near it.
+#
+# But a medical scan is a cube of values, and its kernels are small cubes that slide along three
+# axes. `NETWORK` holds the seven layers of a small network for such 3D scans. In 3D, MIOpen had
+# only GEMM, so a layer whose matrix is refused has nothing to fall back on.
+
+# %%
+from helpers.algorithm_search import NETWORK
+
+im2col_size = ex.im2col_size.use()
+im2col_size(NETWORK["first"])
+
+# %% [markdown]
+# ### Exercise. Which layer will not run?
+#
+# Given a dictionary of layers by name, list the names of those whose GEMM scratch would be refused.
+# Use your `im2col_size`. (1 to 4 lines.)
+
+
+# %%
+def too_big(layers, limit):
+    """The names of the layers that need more than `limit` bytes for GEMM.
+
+    If "a" needs 648 bytes and "b" needs 144, a limit of 500 gives ["a"].
+    """
+    return ...
+
+
+ex.too_big.check(too_big)
+
+# %%
+figures.network(ex.too_big.use()(NETWORK, 2**32))
+
+# %% [markdown]
+# The culprit has only two filters, and its input takes 0.17 GiB. But a 3×3×3 kernel copies each
+# value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
+# ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
+#
+# The limit shapes the search too. TensorFlow requests the worst case, once, and then calls Find
+# with whatever it got.
+
+# %%
+questions.between_two_needs
+
+# %%
+print(outcome(Rocm(clock=recorded_clock, limit=1_000_000), LAYERS["digits"]))
+
+# %% [markdown]
+# The search gets the worst case or nothing, so a limit between two needs shuts out both.
+#
+# Memory can also run short after the search. For that case, the real config has one more field,
+# `algorithm_no_scratch`. With cuDNN, TensorFlow times the candidates itself, and stores there the
+# fastest one that needs no scratch. With MIOpen, it asks Find for one result only. In the model,
+# `Cuda` is TensorFlow on NVIDIA's GPUs, and `Rocm` on AMD's.
+
+# %%
+questions.memory_shrinks
+
+# %%
+from helpers.algorithm_search import Cuda
+
+rows = []
+for platform in (Cuda, Rocm):
+    tf = platform(clock=recorded_clock)
+    rows.append((platform.__name__, "plenty", outcome(tf, LAYERS["blur"])))
+    tf.free = 2_000_000
+    rows.append((platform.__name__, "2 MB", outcome(tf, LAYERS["blur"])))
+table(["Platform", "Free memory", "Outcome"], rows)
+
+# %% [markdown]
+# Could ROCm keep a fallback too? Not always. In an
+# [earlier thread](https://github.com/tensorflow/tensorflow/pull/20708), a MIOpen developer says that
+# some convolutions have no algorithm that works without scratch. You met one in 3D.
+#
+# ## Optional: when sizes vary
+#
+# A stored size is right only for the layer that it was found for, so the key has to hold every
+# shape. That has a price when the shapes keep changing.
+#
+# We could not record times for hundreds of shapes, so this section uses **simulated** times. They
+# come from a formula for an invented device, which is the model's clock unless you give it another.
+# The layer is `example()`: 16 images of 28×28, 16 channels, and 32 filters of 5×5. On the invented
+# device, FFT wins it. (In NumPy, FFT does not.)
 
 # %%
 questions.new_sizes
@@ -306,368 +936,23 @@ ex.padded.check(padded)
 figures.padding(ex.padded.use())
 
 # %% [markdown]
-# ## Part. The change
-#
-# The pull request made your fix. Here it is in our model, where `@dataclass` writes the `__eq__`.
-
-# %% tags=["slide"]
-display(diff(AlgorithmConfigBefore, AlgorithmConfig), diff(RocmBefore, Rocm))
-
-# %% [markdown]
-# The real change, by whchung, was merged on 27 June 2019. Its description says that MIOpen does its
-# own search and returns a scratch size, which the config must therefore track.
-#
-# It was the third try. [#20708](https://github.com/tensorflow/tensorflow/pull/20708) had put a size
-# in the record of the algorithm itself, and a later commit moved it out.
-# [#26018](https://github.com/tensorflow/tensorflow/pull/26018) proposed that place again, and was
-# closed. AMD's own fork already ran these convolutions in 2018.
-#
-# ## Part. Read the real change
-#
-# [The diff](https://github.com/tensorflow/tensorflow/compare/02a851b0920ace06374be7fcfc1521edf2912e5a...5d9766b7f729a2330ddc958d4efc717c03cef23b)
-# touches 12 files, and adds no test. `dnn.h` and `rocm_dnn.cc` matter most, and come last.
-
-# %% tags=["slide"]
-figures.real_diff()
-
-# %% [markdown]
-# Four stops. With no network, the notes alone will do, and you can guess at the question after them.
-#
-# 1. [The config, in `dnn.h`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/dnn.h#L819-L867).
-#    This is {ex.config}. Find the new field (line 866), and the third term of equality (856).
-# 2. [The new branch, in `conv_ops.cc`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/core/kernels/conv_ops.cc#L1071-L1103).
-#    You will look in vain for a search. **An empty config means "search"**: on a miss, line 1079
-#    runs the convolution with no algorithm named. Lines 1085 and 1086 are your `remember`, and 1102
-#    is the real run.
-# 3. [The search, in `rocm_dnn.cc`](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/rocm/rocm_dnn.cc#L2618-L2731).
-#    The diff does not show this. Line 2621 notices the empty config. Then come the worst case
-#    (2634), Find (2671) and the winner's size (2731).
-# 4. [The other branch](https://github.com/tensorflow/tensorflow/blob/5d9766b7f729a2330ddc958d4efc717c03cef23b/tensorflow/stream_executor/rocm/rocm_dnn.cc#L2732-L2754),
-#    for a config that names an algorithm. Line 2735 is your `scratch_size`. Before, nothing here
-#    set the size.
-#
-# | Ours | Theirs |
-# |:--|:--|
-# | `Config`, `__eq__` | `AlgorithmConfig`, `operator==` |
-# | `conv`, and its cache | `LaunchConv2DOp`, `AutoTuneConv` |
-# | `prepare`, in `rocm.py` | `DoPrepareForConvolution` (stops 3 and 4) |
-# | `find` | `miopenFindConvolutionForwardAlgorithm` |
-# | `best` | `best_result` |
-#
-# Three habits of C++ may trip you. Lines that start with `#` are not comments: they choose whether
-# the CUDA half or the ROCm half is compiled. `absl::optional` is a value or nothing, like `None`,
-# and a `*` in front takes the value out. And a number declared without a value (line 2619) holds
-# garbage, where our model uses 0.
-#
-# The key, the cache and the search of stop 3 were there before. The algorithms are inside MIOpen.
-# [#29172](https://github.com/tensorflow/tensorflow/pull/29172) had prepared the GPU code that these
-# convolutions lean on.
-
-# %%
-questions.stated_reason
-
-# %% [markdown]
-# Our model also takes an empty config to mean "search". So a class that remembers nothing is always
-# right. See what it pays: the miss searches, and then every real run searches again.
-
-
-# %%
-class Forgetful(Rocm):
-    def remember(self, best):
-        return AlgorithmConfig()
-
-
-tf = Forgetful()
-for _ in range(3):  # a plan is a call with the arithmetic left out
-    print(tf.plan(example()), "searches so far:", tf.searches)
-
-# %% [markdown]
-# ## Part. Against the real thing
-#
-# We have no AMD GPU, but others have published what Find told them: a user in
-# [April 2019](https://github.com/ROCm/MIOpen/issues/87), for the first layer below, and AMD, with
-# [a later MIOpen](https://github.com/ROCm/MIOpen/blob/01b6a315612a5dc4897c83ca3129bb861dda234f/src/kernels/gfx906_60.HIP.fdb.txt).
-# Here are their **recorded** figures beside ours. We chose layers that show where we differ, too.
-
-# %%
-figures.against_real_gpus()
-
-# %% [markdown]
-# Your formula for GEMM is right to the byte, and so is ours for FFT going forward. But a real
-# gradient has its own size, and a real direct algorithm sometimes needs scratch: good reasons to
-# store what the library says. Our times are invented, and put GEMM ahead of direct where the GPU
-# did not.
-#
-# `RocmBefore` is no real commit: before the pull request, mainline had no ROCm path for these
-# convolutions. And we raise errors where a GPU would write out of bounds.
-#
-# ## Part. Review this patch
-#
-# A dashboard reads timing logs, which arrive in chunks of lines. Only the very first line is a
-# header. The old reader searches that header again for every chunk, and a colleague's patch
-# remembers the answer. The tests pass. Would you approve?
-
-# %% tags=["slide"]
-from helpers.algorithm_search.review import CachedReader, Layout, Reader, find_layout
-
-display(source(Layout, find_layout), diff(Reader, CachedReader))
-
-# %% [markdown]
-# ### Exercise. Expose the patch
-#
-# Give a list of chunks that, fed in order to one `CachedReader()`, get a different answer than the
-# old code gives. (1 line.)
-
-# %%
-# With [["host,time_ms", "a,5", "b,7"]], a single chunk, both versions give [5.0, 7.0].
-chunks = ...
-
-ex.review.check(chunks)
-
-# %% [markdown]
-# ## Take it to work
-#
-# **Cache the whole decision, including what cannot be asked for again.** When a patch stores the
-# result of a search, ask:
-#
-# 1. What did the search return, and which parts are dropped? Can each of those be had again?
-# 2. Does a default, such as 0, stand in for "not known"?
-# 3. Does a new field reach equality, and every other place that lists the fields?
-# 4. What did the search depend on that is not in the key? What happens when that changes?
-# 5. Does a test use the stored value, with a winner that needs the dropped part?
-#
-# PyTorch runs the same kind of search when you set `torch.backends.cudnn.benchmark = True`, which
-# is why the first step is then slow. Its MIOpen code made the same choice as you: it keeps the
-# sizes, in `fwd_wssizes`, beside the algorithms. [Lesson 2](02_group_conv.ipynb) shows what happens
-# when a search is not repeated for a new shape.
-
-# %%
-progress(ex)
-
-# %% [markdown]
-# ## Optional: your own code
-#
-# How much scratch would your layers want? `figures.survey` takes them by name. Here are four of the
-# kinds found in image and video networks, under a limit of 100 MB.
-
-# %%
-mine = {
-    "stem": conv_layer(batch=32, channels=3, size=(224, 224), filters=64, kernel=7, stride=2),
-    "block": conv_layer(batch=32, channels=64, size=(56, 56), filters=64, kernel=3, padding=1),
-    "squeeze": conv_layer(batch=32, channels=256, size=(56, 56), filters=64, kernel=1),
-    "video": conv_layer(channels=64, size=(16, 56, 56), filters=64, kernel=3, padding=1),
-    # your layers here
-}
-figures.survey(mine, limit=100_000_000)
-
-# %% [markdown]
-# The video layer has nothing that fits. For `block` and `squeeze`, our FFT is over the limit.
-# (MIOpen's took only 5×5 kernels.) Your GPU's library has other algorithms, so take this as a list
-# of layers to watch, and then measure. For 1×1 kernels, GEMM takes shortcuts that your formula does
-# not know, hence the 0 for `squeeze`.
-#
-# A PyTorch layer does not know the size of its input until it runs. So `layers_of` runs the model
-# once, and notes each convolution as it is called. A **hook**, which is a function that PyTorch
-# calls on the way into or out of a module, tells it which layer is running. Afterwards the weights
-# and batch-norm statistics are put back as they were. Here is the part that does the noting.
-
-# %%
-from helpers.algorithm_search import pytorch
-
-source(pytorch.convolutions)
-
-# %% [markdown]
-# **Your turn.** Put in your own model, and an input of the size that you train on. Without PyTorch,
-# this cell shows a recording.
-
-# %% tags=["varies"]
-from helpers.algorithm_search.pytorch import layers_of, recorded_layers
-
-try:
-    import torch
-    from torch import nn
-except ImportError:
-    found = recorded_layers()
-else:
-    net = nn.Sequential(  # your model here
-        nn.Conv2d(3, 32, 7, stride=2, padding=3),
-        nn.MaxPool2d(2),
-        nn.Conv2d(32, 96, 5, padding="same"),
-        nn.Conv2d(96, 96, 3, padding=1, groups=96),
-        nn.Conv2d(96, 64, 1),
-    )
-    found = layers_of(net, torch.zeros(4, 3, 128, 128))
-figures.survey(found, limit=20_000_000)
-
-# %% [markdown]
-# ## Optional: inside the four algorithms
-#
-# In code, GEMM is a few lines. `carve` lays an array out inside the borrowed buffer, and raises a
-# `MemoryFault` if it does not fit.
-
-# %%
-from helpers.algorithm_search.model.gemm import gemm
-
-source(gemm)
-
-# %% [markdown]
-# FFT and Winograd save multiplications. FFT pads every kernel to the input's size and turns
-# both into frequencies, all kept in scratch. Convolving is then one multiplication per frequency.
-# Winograd applies a fixed recipe to a few values at a time. A GPU can hold those few inside its
-# cores, so it needs no scratch.
-
-# %%
-figures.fft_and_winograd()
-
-# %% [markdown]
-# Do they agree on a whole layer? Keywords change `example()`, and `sample()` gives random inputs
-# and weights for it.
-
-# %% tags=["varies"]
-from helpers.conv import conv
-
-x, w = example(kernel=3).sample()
-exact = conv(x.astype(np.float64), w.astype(np.float64))
-for name in ALGORITHMS:
-    error = np.abs(convolve(x, w, algorithm=name) - exact).max()
-    print(f"{name:>8}: largest error {error:.1e}")
-
-# %% [markdown]
-# They do, up to float32 rounding. As for time, our invented device does 100 million multiplications
-# per millisecond, or a third of that for direct, and fills 20 MB of scratch per millisecond.
-
-# %%
-questions.hungriest
-
-# %%
-figures.survey({"one image": example(batch=1)})
-
-# %% [markdown]
-# Where do our sizes come from? This table is no test: it spells out the formulas and constants that
-# we read in the source of TensorFlow and of MIOpen 1.8.1. For FFT, a *plane* is one channel of one
-# image or filter: our layer has 16×16 + 32×16 = 768, and MIOpen adds 128. MIOpen lists the
-# frequencies in a plane as three constants, which our model works out.
-
-# %%
-figures.against_the_source()
-
-# %% [markdown]
-# Real algorithms suit other layers than ours: MIOpen's FFT took only 5×5 kernels, on four image
-# sizes. We use MIOpen's sizes for CUDA too. And NumPy needs temporary arrays besides the scratch,
-# even for Winograd.
-#
-# ## Optional: when memory is short
-#
-# TensorFlow's limit applies to each single request for scratch. By default it is 4 GiB, or 2³²
-# bytes. Our layer is nowhere near it, as your formula shows.
-
-# %%
-im2col_size = ex.im2col_size.use()
-im2col_size(example())
-
-# %% [markdown]
-# But `NETWORK` holds the seven layers of a small network for 3D scans. In 3D, AMD's library had
-# only GEMM, so there is nothing to fall back on.
-#
-# ### Exercise. Which layer will not run?
-#
-# Given a dictionary of layers by name, list the names of those whose GEMM scratch would be refused.
-# Use your `im2col_size`. (1 to 4 lines.)
-
-
-# %%
-def too_big(layers, limit):
-    """The names of the layers that need more than `limit` bytes for GEMM.
-
-    If "a" needs 648 bytes and "b" needs 144, a limit of 500 gives ["a"].
-    """
-    return ...
-
-
-ex.too_big.check(too_big)
-
-# %%
-figures.network(ex.too_big.use()(NETWORK, 2**32))
-
-# %% [markdown]
-# The culprit has only two filters, and its input takes 0.17 GiB. But a 3×3×3 kernel copies each
-# value 27 times. In 2019, a real 3D benchmark that wanted 5 GB could not be run
-# ([ROCm/tensorflow-upstream #467](https://github.com/ROCm/tensorflow-upstream/pull/467)).
-#
-# (3D did not yet work at our pull request's own commit. The part of TensorFlow that calls MIOpen
-# still aborted on it, until a later commit, `1e24623`.)
-#
-# The limit shapes the search too. TensorFlow requests the worst case, once, and then calls Find
-# with whatever it got.
-
-# %%
-questions.middling_limit
-
-# %%
-algorithm, _ = Rocm(limit=4_000_000).plan(example())
-algorithm
-
-# %% [markdown]
-# The search gets the worst case or nothing, so a limit between two needs shuts out both.
-#
-# One thing that the search depended on is not in the key at all: how much memory was free.
-
-# %%
-questions.memory_shrinks
-
-# %%
-rows = []
-for platform, tf in {"CUDA": Cuda(), "ROCm": Fixed()}.items():
-    rows.append((platform, "plenty", outcome(tf, example())))
-    tf.free = 2_000_000
-    rows.append((platform, "2 MB", outcome(tf, example())))
-table(["Platform", "Free memory", "Outcome"], rows)
-
-# %% [markdown]
-# Could ROCm keep a fallback too? Not always. In an
-# [earlier thread](https://github.com/tensorflow/tensorflow/pull/20708), a MIOpen developer says that
-# some convolutions have no algorithm that works without scratch. You met one in 3D.
-#
-# ## Optional: could we do without the field?
-#
-# Here is the class with the bug, and three layers whose winners work or fail in their own ways.
-
-# %%
-source(RocmBefore)
-
-# %%
-layers = {"3x3": example(kernel=3), "5x5": example(), "5x5, stride 2": example(stride=2)}
-table(["Layer", "Outcome"], [(name, outcome(RocmBefore(), each)) for name, each in layers.items()])
-
-# %% [markdown]
-# Can we manage without storing the size? Here are three tempting ways. The first is the bug.
-
-# %%
-from helpers.algorithm_search.repairs import AssumeZero, SearchAgain, WorstCase
-
-source(AssumeZero, WorstCase, SearchAgain)
-
-# %% [markdown]
-# At first sight, the worst case looks perfect. Set the batch to 1, and then the limit to 4 MB.
-
-# %%
-explorers.repairs()
-
-# %% [markdown]
-# Assuming 0 is right only when the winner happens to need no scratch. Searching again defeats the
-# cache. The worst case wastes memory, and can be refused even when the winner needs none.
-#
-# On 8 July 2019, MIOpen 2.0 added a fourth way: asking for one algorithm's scratch.
-#
 # ## Optional: more about keys
 #
-# Why not shorten the key? As in [lesson 1](01_caching_pitfalls.ipynb), a stored value is
-# right only while everything it came from is unchanged. The inherited method `key` returns the
-# whole layer. Suppose that someone tidies it, and returns a copy with the stride blanked out.
+# Why not shorten the key, so that more calls hit? As in [lesson 1](01_caching_pitfalls.ipynb), a
+# stored value is right only while everything it came from is unchanged. The model's method `key`
+# returns the whole layer. Suppose that someone tidies it, and returns a copy with the stride
+# blanked out.
+#
+# We try it on `example()`, a layer with 16 images of 28×28, 16 channels, and 32 filters of 5×5. Its
+# times are **simulated**, by a formula for an invented device. There FFT wins at stride 1. FFT can
+# do no other stride, and GEMM wins those.
 
 
 # %%
-class NoStride(Fixed):
+from helpers.algorithm_search import example
+
+
+class NoStride(Rocm):
     def key(self, layer):
         return layer._replace(stride=None)
 
@@ -712,25 +997,46 @@ table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for
 # in the key. (Our model's two gradients ask for the winner's scratch, but are always computed in
 # the same way.)
 #
-# ## Optional: on your machine
-#
-# The clock is an argument, so the same search can time real NumPy on your processor. Run this a few
-# times. Does your machine agree with our invented device? Does it agree with itself?
-
-# %% tags=["varies"]
-from helpers.algorithm_search import wall_clock
-
-timed = Fixed(library=library, clock=wall_clock)
-print(outcome(timed, example()))
-figures.timings(timed, example())
-
-# %% [markdown]
 # ## Optional: a close race
 #
-# Real timings are noisy, and Find times each candidate once. By default, TensorFlow takes the first
-# winner as final. But its cache, `AutoTuneMap`, can hold a vote. Each key has an entry with a
-# **score**, and lookups miss until that score reaches a **threshold**.
+# Real timings are noisy, and Find times each candidate only once. In a close race, a slower
+# algorithm can win by luck. By default, TensorFlow takes the first winner as final. But its cache
+# can be set to wait until several searches agree.
 #
+# Two searches agree when their configs are equal. So the pull request could not stop at adding a
+# field: it had to add that field to the test for equality too.
+#
+# ### Exercise. A config with a size
+#
+# Here is the real config as it was before the pull request. Beside the winner it has
+# `algorithm_no_scratch`, a second choice for when memory is short. Either may be left unset.
+#
+# Make it able to hold a `scratch_size` too, without breaking code that already makes configs. An
+# unset size is not the same as 0. Two configs should be equal only if they hold the same decision
+# in every field. (About 4 lines.)
+
+
+# %%
+class Config:
+    def __init__(self, algorithm=None, algorithm_no_scratch=None):
+        self.algorithm = algorithm
+        self.algorithm_no_scratch = algorithm_no_scratch
+
+    def __eq__(self, other):
+        """Config("gemm", scratch_size=648) == Config("gemm", scratch_size=144) is False."""
+        return ...
+
+
+ex.config.check(Config)
+
+# %% [markdown]
+# Now the vote. Each key in the cache has an entry with a **score**, and look-ups miss until that
+# score reaches a **threshold**.
+
+# %%
+from helpers.algorithm_search import CostModel, Entry, example
+
+# %% [markdown]
 # ### Exercise. The score rule
 #
 # An `Entry` has `.config`, `.score` and `.searches`. With no entry, a search makes one, with score
@@ -751,8 +1057,9 @@ def vote(entry, config):
 ex.vote.check(vote)
 
 # %% [markdown]
-# With a batch of 2, GEMM and FFT are close. Raise the threshold, and see what it buys and what it
-# costs.
+# To try your rule we need many noisy races, so these times are **simulated**. `CostModel` works
+# them out for an invented device, and adds noise. On the layer `example(batch=2)`, GEMM and FFT are
+# close. Raise the threshold, and see what it buys and what it costs.
 
 # %%
 explorers.close_race(ex.vote.use())
@@ -766,7 +1073,7 @@ explorers.close_race(ex.vote.use())
 x, w = example(batch=2).sample()
 outputs = []
 for seed in (5, 6):
-    tf = Fixed(clock=CostModel(noise=0.2, seed=seed))
+    tf = Rocm(clock=CostModel(noise=0.2, seed=seed))
     outputs.append(tf.conv(x, w, padding="same"))
     print(f"{tf.log[-1].algorithm:>4}: first output {outputs[-1].flat[0]:.7f}")
 print(f"{np.mean(outputs[0] != outputs[1]):.0%} of the outputs differ")
@@ -783,9 +1090,80 @@ for name in ("direct", "winograd"):
     print(f"{name:>8}:", convolve(spiky, identity, algorithm=name).ravel())
 
 # %% [markdown]
-# ## Optional: read the model
+# ## Optional: more of the real change
 #
-# The search, the cache and the fix are in these files. Click a name to open it.
+# Here is the top of TensorFlow's `compute`, where it looks in the cache.
+
+# %%
+real.hunk("B")
+
+# %% [markdown]
+# And here is its end again, beside the old code. The pull request adds the same ROCm part in five
+# more places: for the two gradients of a 2D convolution, and for all three in 3D.
+
+# %%
+real.hunk("C")
+
+# %% [markdown]
+# A new field has to reach every place that lists the fields. One such place is the test of whether
+# two configs are equal, which the cache uses when it waits for several searches to agree.
+
+# %%
+questions.unequal_configs
+
+# %%
+real.hunk("F")
+
+# %% [markdown]
+# ## Optional: sources
+#
+# **The pull request**, by whchung, was merged on 27 June 2019. Its
+# [diff](https://github.com/tensorflow/tensorflow/compare/02a851b0920ace06374be7fcfc1521edf2912e5a...5d9766b7f729a2330ddc958d4efc717c03cef23b)
+# touches 12 files, and adds no test. Its description says that MIOpen does its own search and
+# returns a scratch size, which the config must therefore track. That MIOpen could not be asked for
+# one algorithm's size comes from the review thread. The comment in the code gives another reason:
+# MIOpen may have no algorithm that works without scratch.
+#
+# It was the third try. [#20708](https://github.com/tensorflow/tensorflow/pull/20708) had stored the
+# size as a part of the algorithm's description, and a later commit moved it out.
+# [#26018](https://github.com/tensorflow/tensorflow/pull/26018) proposed that place again, and was
+# closed. AMD's own copy of TensorFlow already ran these convolutions in 2018. On 8 July 2019,
+# MIOpen 2.0 added the missing question.
+#
+# **The NaN is our reading** of the source of TensorFlow and of MIOpen 1.8.1. We ran nothing on a
+# GPU. `RocmBefore` is no real commit: it joins the pull request's new code to the old config.
+#
+# **Our recorded times** are the least CPU time of 200 runs, on one thread of an x86-64 server.
+# Winograd's win on `tiny` probably owes something to our GEMM, which loops over the 512 images in
+# Python.
+#
+# **Our scratch sizes** follow MIOpen's formulas, which include margins. Those are nearly all of
+# FFT's 17.3 MB on `blur`, and NumPy needs temporary arrays besides. Others have published what Find
+# told them on real GPUs: a user in [April 2019](https://github.com/ROCm/MIOpen/issues/87), for the
+# first layer below, and AMD, with
+# [a later MIOpen](https://github.com/ROCm/MIOpen/blob/01b6a315612a5dc4897c83ca3129bb861dda234f/src/kernels/gfx906_60.HIP.fdb.txt).
+# We chose layers that show where we differ, too.
+
+# %%
+figures.against_real_gpus()
+
+# %% [markdown]
+# Your formula for GEMM is right to the byte, and so is ours for FFT going forward. But the
+# convolution that works out a gradient has a size of its own, and a real direct algorithm sometimes
+# needs scratch. Those are good reasons to store what the library says. The simulated times of the
+# optional sections are far from the real ones, and put GEMM ahead of direct where the GPU did not.
+#
+# **What else differs.** MIOpen's FFT took only 5×5 kernels, on four image sizes, so it would not
+# have been a candidate for `blur`. We use MIOpen's sizes for cuDNN too. 3D layers did not work on
+# ROCm until a later commit, `1e24623`. And a real search ends with one more timed run of the
+# winner, in a buffer of its own. The model does that too, and the core's figures leave it out.
+# Here it is, as "retry".
+
+# %%
+figures.two_calls(Rocm(clock=recorded_clock), LAYERS["blur"])
+
+# %% [markdown]
+# The model is in `helpers/algorithm_search/model`. Click a file's name to open it.
 
 # %%
 from helpers.algorithm_search import model

@@ -48,11 +48,6 @@ def test_the_scratch_for_a_single_image():
     assert FFT.scratch_size(layer) > 100 * input_bytes(layer)
 
 
-def test_the_planes_of_our_layer():
-    x, w, _ = example().shapes
-    assert prod(x[:2]) + prod(w[:2]) == 768
-
-
 def test_the_culprit_has_a_small_input():
     assert round(input_bytes(NETWORK["last"]) / 2**30, 2) == 0.17
 

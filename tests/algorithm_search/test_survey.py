@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from helpers.algorithm_search import ALGORITHMS, NETWORK, conv_layer, example
+from helpers.algorithm_search.examples import resnet18
 from helpers.algorithm_search.figures import survey
 from helpers.algorithm_search.pytorch import layers_of, recorded_layers
 from helpers.recorded import recording
@@ -14,7 +15,11 @@ from tools.make_algorithm_search_data import record
 
 
 def rows(layers, **options):
-    return [line.split(" | ") for line in survey(layers, **options).text.splitlines()[1:-1]]
+    return [line.split(" | ") for line in lines(layers, **options)[1 : len(layers) + 1]]
+
+
+def lines(layers, **options):
+    return survey(layers, **options).text.splitlines()
 
 
 def test_a_row_has_each_size_and_what_fits():
@@ -22,6 +27,62 @@ def test_a_row_has_each_size_and_what_fits():
     assert row == ["ours", "0", "1,254,400", "7,798,784 (over)", "n/a", "direct, gemm"]
     assert rows({"ours": example()}, limit=1e6)[0][-1] == "direct"
     assert [row[0] for row in rows(NETWORK) if row[-1] == "NOTHING"] == ["last"]
+
+
+def test_on_resnet18_it_names_the_hungriest_layers_and_what_a_limit_excludes():
+    shortcut, stem = 4 * 32 * (64 + 128) * 28**2, 4 * 3 * 7**2 * 112**2
+    searches, most, batch, excluded, advice = lines(resnet18(32), limit=8_000_000)[-5:]
+    assert "pass: 11," in searches
+    assert most.startswith(f"Most scratch: layer2.0.downsample.0, {shortcut:,} bytes for gemm;")
+    assert most.endswith(f"conv1, {stem:,} bytes for gemm.")
+    assert "batch of 16" in batch and f"{shortcut // 2:,}" in batch
+    assert excluded.endswith("excludes gemm for layer2.0.downsample.0, layer3.0.downsample.0.")
+    assert advice.endswith(f"raise the limit to {shortcut:,}.")
+    assert "excludes nothing" in lines(resnet18(32), limit=shortcut)[-1]
+    assert "A smaller batch would not" in lines(resnet18(2))[-2]
+    assert {row[3] for row in rows(resnet18(32))} == {"n/a"}, "MIOpen had no FFT for these."
+
+
+def test_the_advice_for_a_network_that_cannot_run_is_the_least_limit_that_lets_it():
+    least = 4 * 32 * 27 * 112**3
+    assert lines(NETWORK)[-1].endswith(f"raise the limit to {least:,}.")
+    assert "Nothing fits for last," in lines(NETWORK, limit=least - 1)[-1]
+    assert "excludes nothing" in lines(NETWORK, limit=least)[-1]
+
+
+def test_layers_that_need_no_scratch_get_no_advice_on_it():
+    assert lines({"mix": example(kernel=1)}, limit=0)[-1].startswith("No algorithm needs scratch")
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"kernel": 3}, {"size": (32, 32)}, {"padding": 0}, {"dtype": "float16"}, {"batch": 528},
+     {"batch": 1, "channels": 3}, {"stride": 2}, {"groups": 2}],
+)  # fmt: skip
+def test_fft_is_counted_only_where_miopen_offered_it(changes):
+    [row] = rows({"layer": example(**changes)})
+    assert row[3] == "n/a" and "fft" not in row[-1]
+
+
+def test_our_resnet18_is_what_pytorch_runs(torch):
+    nn = torch.nn
+
+    class Block(nn.Module):
+        def __init__(self, inputs, outputs):
+            super().__init__()
+            stride = 1 if inputs == outputs else 2
+            self.conv1 = nn.Conv2d(inputs, outputs, 3, stride, 1)
+            self.conv2 = nn.Conv2d(outputs, outputs, 3, 1, 1)
+            self.downsample = nn.Sequential(*[nn.Conv2d(inputs, outputs, 1, 2)] * (stride - 1))
+
+        def forward(self, x):
+            return self.conv2(self.conv1(x)) + self.downsample(x)
+
+    net = nn.Sequential()
+    net.conv1, net.pool = nn.Conv2d(3, 64, 7, 2, 3), nn.MaxPool2d(3, 2, 1)
+    for i, (inputs, outputs) in enumerate([(64, 64), (64, 128), (128, 256), (256, 512)], 1):
+        net.add_module(f"layer{i}", nn.Sequential(Block(inputs, outputs), Block(outputs, outputs)))
+    assert layers_of(net, torch.zeros(1, 3, 224, 224)) == resnet18(1)
 
 
 def test_it_says_whose_formulas_these_are_and_a_name_stays_text():
