@@ -17,10 +17,32 @@ from helpers.group_conv import (
 )
 from helpers.group_conv.inspection import sample
 from helpers.group_conv.lifetimes import lifetimes
+from helpers.group_conv.strips import LETTERS, one_pixel_batch
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 from helpers.kit.draw.shapes import LINE, colour_of, line, rect, text
 
 CHANNELS = 6
+
+
+def groups() -> Explorer:
+    """Which input channels each of 12 filters reads."""
+
+    def picture(groups: int, poked: int) -> Figure:
+        w = np.ones((12, CHANNELS // groups, 1, 1))
+        reads = block_diagonal(w, groups)[:, :, 0, 0] != 0
+        moved = np.flatnonzero(reads[:, poked])
+        kind = "One group is an ordinary layer" if groups == 1 else f"{groups} groups"
+        return Figure(
+            _wires(reads, poked),
+            f"{kind}: {w.size} wires. Changing input {poked} moves outputs {moved[0]} to "
+            f"{moved[-1]}.",
+        )
+
+    return Explorer(
+        picture,
+        groups=Slider("Groups", [1, 2, 3, 6], 3),
+        poked=Slider("Changed input", range(CHANNELS), 2),
+    )
 
 
 def wiring() -> Explorer:
@@ -40,7 +62,7 @@ def wiring() -> Explorer:
             cell=23,
         )
         key = {"purple": "k: a kernel", "empty": "0: none", "focus": "reached by the change"}
-        kinds = {1: "Dense", CHANNELS: f"Depthwise, with multiplier {filters // CHANNELS}"}
+        kinds = {1: "Dense", CHANNELS: "Depthwise"}
         span = f"outputs {moved[0]} to {moved[-1]}" if moved[1:] else f"output {moved[0]}"
         return Figure(
             draw.column(draw.row(_wires(reads, poked), matrix, gap=50), draw.legend(key)),
@@ -78,7 +100,7 @@ def _wires(reads: Array, poked: int) -> draw.Drawing:
 
 def descriptor() -> Explorer:
     """One stretch of memory, read in many ways."""
-    letters = np.array(list("abcdefghijkl"))
+    letters = LETTERS.ravel()
 
     def picture(offset: int, row_stride: int, column_stride: int) -> Figure:
         pointer = Pointer(letters, offset)
@@ -102,8 +124,8 @@ def descriptor() -> Explorer:
             for i, row in enumerate(addresses)
         ]
         below = draw.row(
-            draw.grid(sums, "Pointer + row × stride + column × stride", min_width=165),
-            draw.grid(seen, "The tensor", tone="focus"),
+            draw.grid(sums, "Pointer + row × row stride + column × column stride", min_width=165),
+            draw.grid(seen, "What is read", tone="focus"),
         )
         return Figure(
             draw.column(strip, below),
@@ -131,18 +153,17 @@ def memory(version: Any = ConvOpBefore) -> Explorer:
 
     def picture(images: int, groups: int) -> Figure:
         size = images * groups
-        x = np.arange(1, size + 1).reshape(images, groups, 1, 1)
-        w = 10 ** np.arange(1, groups + 1).reshape(groups, 1, 1, 1)
+        x = one_pixel_batch(images, groups)
+        w = 10 ** np.arange(groups).reshape(groups, 1, 1, 1)
         op = Watched(groups)
         op.writes = []
         y, right = op(x, w).ravel(), conv(x, w, groups=groups).ravel()
         calls = [[call.get(j) for j in range(size)] for call in op.writes]
-        labels = np.array(list(np.ndindex(images, groups))).T.tolist()
-        rows: list[Any] = [*labels, x.ravel(), *calls, y, right]
-        names = ["image", "group", "x", *(f"call {i} writes" for i in range(len(calls)))]
+        rows: list[Any] = [range(size), x.ravel(), *calls, y, right]
+        names = ["address", "x", *(f"call {i} writes" for i in range(len(calls)))]
 
         def tone(i: int, j: int) -> str:
-            return "plain" if i < 2 else "blue" if i == 2 else _verdict(rows[i][j], right[j])
+            return "plain" if i == 0 else "blue" if i == 1 else _verdict(rows[i][j], right[j])
 
         key = {"good": "right", "bad": "another group's weight", "empty": "never written"}
         table = draw.grid(
@@ -151,8 +172,9 @@ def memory(version: Any = ConvOpBefore) -> Explorer:
         unwritten, outputs = int(np.isnan(y).sum()), "output" if size == 1 else "outputs"
         return Figure(
             draw.column(table, draw.legend(key)),
-            f"With weights {w.ravel().tolist()}, each call reads x directly above where it "
-            f"writes. Of {size} {outputs}: {(y == right).sum()} right, "
+            f"The digits of each x give its image and group. Each call multiplies the values "
+            f"above it by its own weight, from {w.ravel().tolist()}. "
+            f"Of {size} {outputs}: {(y == right).sum()} right, "
             f"{(y != right).sum() - unwritten} wrong, {unwritten} never written.",
         )
 

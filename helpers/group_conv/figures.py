@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.aliases import forward
 from helpers.arrays import Array
 from helpers.conv import conv
 from helpers.group_conv import ConvOpAfter, ConvOpBefore, ConvOpPerImage, MIOpen, outcome, unroll
@@ -15,12 +16,18 @@ from helpers.group_conv.inspection import sample
 from helpers.group_conv.layout import layout as layout
 from helpers.group_conv.lifetimes import lifetimes
 from helpers.group_conv.networks import BLOCKS
+from helpers.group_conv.strips import (
+    photos_in_memory as photos_in_memory,
+    table_in_memory as table_in_memory,
+    three_pointers as three_pointers,
+    two_strides as two_strides,
+)
 from helpers.kit import Figure, Shown, draw, table
-from helpers.kit.draw.shapes import SMALL, rect, text
+from helpers.kit.draw.shapes import rect, text
 
 
 def _photo(image: Array, title: str = "", zoom: float = 1.8) -> draw.Drawing:
-    return draw.image(np.moveaxis(image, 0, -1), title, zoom=zoom, limits=(0, 1))
+    return draw.image(np.moveaxis(np.asarray(image), 0, -1), title, zoom=zoom, limits=(0, 1))
 
 
 def batches(named: Mapping[str, Sequence[Array] | Array]) -> Figure:
@@ -214,33 +221,6 @@ def stress(versions: Mapping[str, Any]) -> Shown:
     return table(["Operator", "Right", "Wrong, with no error", "Error"], rows)
 
 
-def real_diff() -> Figure:
-    """The pull request's one file, to scale, on each side of the commit."""
-    # The first and last line of each run, and then the last line of the file.
-    files = {"before": (213, 468, 486, 863, 886), "after": (212, 370, 389, 619, 642)}
-    strips = []
-    for name, (forward, forward_end, gradient, gradient_end, lines) in files.items():
-        parts = [
-            ("classes", 1, forward - 1, "purple"),
-            ("forward run", forward, forward_end, "focus"),
-            ("", forward_end + 1, gradient - 1, "empty"),
-            ("gradient run", gradient, gradient_end, "blue"),
-            ("", gradient_end + 1, lines, "empty"),
-        ]
-        body = ""
-        for label, first, last, tone in parts:
-            x, width = 0.85 * (first - 1), 0.85 * (last - first + 1)
-            body += rect(x + 1, 0, width - 2, 44, tone) + text(x + width / 2, 14, label)
-            body += text(x + width / 2, 31, f"lines {first} to {last}" if label else "", size=SMALL)
-        strips.append(draw.titled(f"{name}: {lines} lines", draw.Drawing(0.85 * lines, 44, body)))
-    key = {"focus": "read", "blue": "skim", "purple": "only the constructors", "empty": "skip"}
-    return Figure(
-        draw.column(*strips, draw.legend(key)),
-        "The diff adds 156 lines to `caffe2/operators/hip/conv_op_miopen.cc`, and removes 400. "
-        "Each run had a branch for groups and another for one group, and now has one path.",
-    )
-
-
 def against_pytorch(repaired: Any) -> Shown:
     """How many of PyTorch's recorded results each version reproduces."""
     kinds: dict[bool, list[Any]] = {False: [], True: []}
@@ -265,3 +245,6 @@ def pytorch_calls() -> Shown:
     """The recorded count of inner convolution calls on PyTorch's two CPU paths."""
     rows = [(c["groups"], c["fallback"], c["onednn"]) for c in recorded()["library_calls"]]
     return table(["Groups", "Calls with oneDNN off", "Calls with oneDNN on"], rows)
+
+
+__getattr__ = forward(__name__)

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 6. The review lab
+# # 6. Code review: the lab of fourteen patches
 #
 # At work, nobody tells you whether a patch is faulty, or what to look for. So here are two sets of
 # seven patches, in no order and with no labels. Each is meant to leave its code's results as they
@@ -319,20 +319,19 @@ tally("B")
 # [Lesson 1](01_caching_pitfalls.ipynb). **A stored value is right only while everything it came
 # from is unchanged.** When a patch stores one, ask:
 #
-# 1. What was it worked out from? Count flags, closures and `partial`s as stored values too.
-# 2. Which of those can change, and what notices: a key, an invalidation, or nothing?
-# 3. Is the key updated together with the value?
-# 4. Does a test compare a used object with a fresh one, on a history that goes A, B, A?
-# 5. What does it save, measured? If it goes, who else was using it?
+# 1. What was it worked out from? Remember that a flag, or a function with arguments filled in, is a stored value too.
+# 2. Which of those things can change, and what would notice if one did?
+# 3. If there is a key, does it hold all of them, and is it updated together with the value?
+# 4. Does a test use an object, change it, use it again, and compare it with a fresh one?
+# 5. How much time does the cache save, when you measure it?
 #
 # [Lesson 2](02_group_conv.ipynb). **A pointer means nothing without its descriptor.** When a patch
 # hands memory to a library, ask:
 #
-# 1. Where do the strides come from: the tensor, or a guess from its shape?
-# 2. Can the tensor be a slice or a transpose of another?
-# 3. Do the tests have at least two of everything, with unequal sizes and distinct values?
-# 4. If set-up is skipped, what is each stored value made from, and does the check cover it all?
-# 5. Was the speed-up measured, or only counted?
+# 1. Where do the strides come from: the array itself, or a guess from its shape?
+# 2. Can the array be a slice or a transpose of another?
+# 3. If the library takes only packed arrays, does the code check for that, or make a packed copy?
+# 4. Do the tests have at least two of everything, with distinct values?
 #
 # [Lesson 3](03_algorithm_search.ipynb). **Cache the whole decision, including what cannot be asked
 # for again.** When a patch stores the result of a search, ask:

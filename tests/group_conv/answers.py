@@ -159,7 +159,23 @@ def view_by_addresses(offset, strides, picks):
     return offset + at[0], (len(at), *shape), (at[1] - at[0] if at[1:] else 0, *steps)
 
 
+def read_by_slices(memory, pointer, shape, strides):
+    return np.stack(
+        [memory[pointer + i * strides[0] :: strides[1]][: shape[1]] for i in range(shape[0])]
+    )
+
+
+def read_by_indices(memory, pointer, shape, strides):
+    return memory[pointer + np.tensordot(strides, np.indices(shape), 1)]
+
+
+def read_as_a_view(memory, pointer, shape, strides):
+    in_bytes = [step * memory.itemsize for step in strides]
+    return np.lib.stride_tricks.as_strided(memory[pointer:], shape, in_bytes)
+
+
 RIGHT = {
+    "read": [read_by_slices, read_by_indices, read_as_a_view],
     "sliced": [with_slices, filter_by_filter, with_einsum],
     "batched": [with_einsum, windows_as_rows, split_and_stacked],
     "view": [view_by_dot, view_by_addresses],
@@ -253,6 +269,18 @@ ZIPPED = "zip(picks, strides)"
 STORE = "        self.input_dims, self.weight_dims = x.shape, w.shape\n"
 SEARCH = "            self.search()"
 WRONG = {
+    "read": [
+        (lambda m, p, shape, _: m[p : p + shape[0] * shape[1]].reshape(shape), "only for a packed"),
+        (slip("read", "pointer + i", "i"), "start at the pointer"),
+        (slip("read", "j * strides[1]", "j"), "need not be 1"),
+        (slip("read", "append", "extend"), "one flat list"),
+        (
+            slip("read", "memory[row_start + j * strides[1]]", "row_start + j * strides[1]"),
+            "look up",
+        ),
+        (slip("read", "i * strides[0]", "i * shape[1]"), "strides = (4, 1)"),
+        (slip("read", "return table", "return iter(table)"), "Return one array"),
+    ],
     "sliced": [
         (slip("sliced", "filters) for", "filters).astype(int) for"), "fractions are cut off"),
         (slip("sliced", "filters) for", "filters).astype(w.dtype) for"), "type from `w`"),

@@ -11,17 +11,21 @@ from helpers.conv import conv, conv_backward
 from helpers.group_conv import (
     ConvOpAfter,
     ConvOpBefore,
+    Pointer,
     exercises as ex,
     explorers,
     figures,
+    outcome,
     photos,
     solutions,
     timing,
 )
 from helpers.group_conv.exercises.shared import grouped_problems
+from helpers.group_conv.inspection import sample
 from helpers.group_conv.model.memory import packed
 from helpers.group_conv.networks import BLOCKS
 from helpers.group_conv.review import patched_peaks, peaks
+from helpers.group_conv.strips import LETTERS, one_pixel_batch
 
 
 def pixel(*channels):
@@ -72,6 +76,39 @@ def test_the_reference_view_reads_what_numpy_slices(index):
     assert (shape, read) == (x[index].shape, x[index].ravel().tolist())
 
 
+@given(st.integers(0, 2), st.integers(0, 3), st.integers(1, 3), st.integers(1, 3))
+def test_the_reference_read_finds_what_numpy_slices(top, left, down, across):
+    memory = np.arange(100, 130)
+    part = memory.reshape(5, 6)[top::down, left::across]
+    assert solutions.read(memory, 6 * top + left, part.shape, (6 * down, across)) == part.tolist()
+
+
+def test_the_strides_in_the_prose_are_numpys():
+    def strides(array):
+        return tuple(step // array.itemsize for step in array.strides)
+
+    assert strides(photos()) == (19800, 6600, 100, 1)
+    assert strides(LETTERS) == strides(LETTERS[:2, :3]) == strides(LETTERS[1:, 1:]) == (4, 1)
+    assert LETTERS[1, 2] == LETTERS.ravel()[6] == "g"
+    assert strides(one_pixel_batch()[:, 0:1])[0] == 3
+    found = solutions.read(np.arange(100, 120), 1, (2, 3), (6, 2))
+    assert found == [[101, 103, 105], [107, 109, 111]]
+
+
+def test_the_story_of_the_six_values():
+    x, w = one_pixel_batch(), np.reshape([1, 10, 100], (3, 1, 1, 1))
+    assert x.ravel().tolist() == [11, 12, 13, 21, 22, 23]
+    assert Pointer(x).read(ConvOpBefore(3).describe_group(x.shape)).ravel().tolist() == [11, 12]
+    assert_allclose(ConvOpBefore(3)(x, w).ravel(), [11, 120, 1300, 2100, np.nan, np.nan])
+    assert "assumed one leads to the cat's green" in figures.two_strides().caption
+
+
+@pytest.mark.parametrize("images, groups, caught", [(1, 32, False), (64, 1, False), (2, 2, True)])
+def test_which_test_catches_the_fault(images, groups, caught):
+    x, w = sample((images, 32, 3, 3)), sample((32, 32 // groups, 3, 3))
+    assert (outcome(ConvOpBefore(groups), x, w) != "right") == caught
+
+
 def test_the_coffee_keeps_only_its_red_and_that_through_the_blue_filter():
     batch = photos()
     y = ConvOpBefore(3)(batch, np.reshape([1, 2, 4], (3, 1, 1, 1)))
@@ -96,7 +133,10 @@ def test_mobilenets_counts_are_the_published_ones():
 
 
 def test_what_the_learner_is_asked_to_find_in_the_explorers():
-    assert "multiplier 2: 12 kernels" in caption(explorers.wiring(), groups=6)
+    assert "Depthwise: 12 kernels" in caption(explorers.wiring(), groups=6)
+    assert "a b c and e f g" in caption(explorers.descriptor(), row_stride=4)
+    assert "f g h and j k l" in caption(explorers.descriptor(), offset=5, row_stride=4)
+    assert "24 wires" in caption(explorers.groups()) and "4 to 7" in caption(explorers.groups())
     assert "c d e and i j k" in caption(explorers.descriptor(), offset=2, row_stride=6)
     assert "a c e and b d f" in caption(explorers.descriptor(), row_stride=1, column_stride=2)
     assert "No gemm program" in caption(explorers.stored(), size=4)

@@ -1,0 +1,1 @@
+"""What only earlier editions of lesson 2 use."""
