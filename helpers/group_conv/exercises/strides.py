@@ -38,14 +38,14 @@ def cases() -> Iterator[Scenario]:
 
 
 def with_strides(
-    strides: Callable[..., Shape] = lambda c, h, w, g: packed((1, c, h, w)),
+    steps: Callable[..., Shape] = lambda c, h, w, g: packed((1, c, h, w)),
     channels: Callable[[int, int], int] = lambda c, g: c // g,
 ) -> type:
     class Wrong(ConvOpBefore):
         def describe_group(self, shape: Shape) -> TensorDescriptor:
             n, c, h, w = shape
             part = (n, channels(c, self.group), h, w)
-            return TensorDescriptor(part, strides(c, h, w, self.group))
+            return TensorDescriptor(part, steps(c, h, w, self.group))
 
     return Wrong
 
