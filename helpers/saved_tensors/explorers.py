@@ -3,6 +3,7 @@
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 from helpers.kit.draw.shapes import rect, text
 from helpers.saved_tensors import Engine, solutions
+from helpers.saved_tensors.holders import FIRST_OPS, holders
 from helpers.saved_tensors.measure import Checkpoint, Lifetimes, activations, between_passes
 from helpers.saved_tensors.model.tensors import Tensor
 from helpers.saved_tensors.replay import recording
@@ -104,6 +105,27 @@ def lifetimes() -> Explorer:
         program=Choice("Program", list(PROGRAMS), "tile(neg(x))"),
         backend=Choice("Backend", ["node", "cpu"], "node"),
         version=Choice("Version", versions, "before"),
+    )
+
+
+def who_holds() -> Explorer:
+    """The handles on tile's input between the two passes, on each side of the fix."""
+
+    def picture(first_op: str, version: str) -> Figure:
+        seen = holders(first_op, version)
+        count = len(seen.names)
+        held = {0: "no live handle", 1: "one live handle"}.get(count, f"{count} live handles")
+        ending = "works" if seen.works else "crashes"
+        return Figure(
+            seen.drawing,
+            f"{version.capitalize()} the fix, with `h = {first_op}(x)`: between the passes, the "
+            f"buffer of `h` has {held}. On node, the gradient of `tile(h)` {ending}.",
+        )
+
+    return Explorer(
+        picture,
+        first_op=Choice("h is", {f"{name}(x)": name for name in FIRST_OPS}, "square"),
+        version=Choice("Version", {"before the fix": "before", "after the fix": "after"}, "after"),
     )
 
 

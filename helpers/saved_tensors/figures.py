@@ -12,6 +12,7 @@ from helpers.kit import Figure, Shown, draw, table
 from helpers.kit.markup import card, rich
 from helpers.saved_tensors import Engine
 from helpers.saved_tensors.checks import require_function
+from helpers.saved_tensors.holders import holders
 from helpers.saved_tensors.measure import Lifetimes, between_passes
 from helpers.saved_tensors.model.engine import Memory
 from helpers.saved_tensors.model.tensors import Tensor
@@ -85,6 +86,31 @@ def cause() -> Figure:
         draw.column(life(old, "Free nothing (1.0.1)"), life(new, "Free what is not saved")),
         "Each bar is the life of one buffer in the first cell, on node. In the lower picture, the "
         "output of `neg` is freed before the gradient of `tile` asks for it.",
+    )
+
+
+def crash() -> Figure:
+    """The life of each buffer in the first cell, up to the crash."""
+    return Figure(
+        life(Lifetimes("before", "node", *PROGRAMS["tile(neg(x))"])),
+        "The first cell, on node. Time runs to the right, and each row is one buffer. The output "
+        "of `neg` is freed when the forward scope closes, and needed again by the gradient of "
+        "`tile`.",
+    )
+
+
+def exp_and_square() -> Figure:
+    """Which buffer each op's saved handle holds, when the backward pass is about to begin."""
+    pictures = []
+    for name in ("exp", "square"):
+        seen = holders(name, "before")
+        ending = "works" if seen.works else "crashes"
+        pictures.append(draw.titled(f"h = {name}(x): tile(h) {ending}", seen.drawing))
+    return Figure(
+        draw.row(*pictures, gap=70),
+        "The moment between the two passes. In both programs `h` is dead, and the gradient of "
+        "`tile` will follow its dotted arrow. The handle that `exp` saved holds that same buffer. "
+        "The handle that `square` saved holds a different one.",
     )
 
 
