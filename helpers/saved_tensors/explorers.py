@@ -17,7 +17,7 @@ LINES = [
     ("a tidy opens", 0, "New handles will now belong to its scope."),
     ("a = tf.square(c)", 1, "An op's result has a buffer of its own."),
     ("b = tf.keep(tf.neg(a))", 1, "No scope will touch `b`."),
-    ("y = tf.mul(a, b)", 1, "`y` needs `a` now, but will not hold it."),
+    ("y = tf.mul(a, b)", 1, "`y` is worked out from `a`, but has a buffer of its own."),
     ("the tidy returns y", 0, "Only `a` was made inside and neither kept nor returned."),
     ("b.dispose()", 0, "A kept handle can still be disposed by hand."),
     ("c.dispose()", 0, "The first buffer has lost its last handle."),

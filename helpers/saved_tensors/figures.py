@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers import recorded
+from helpers.aliases import forward
 from helpers.digits import load_digits
 from helpers.kit import Figure, Shown, draw, table
 from helpers.kit.markup import card, rich
@@ -21,6 +22,8 @@ from helpers.saved_tensors.pytorch.report import report
 from helpers.saved_tensors.pytorch.saved import Kept
 from helpers.saved_tensors.replay import Run, recording, replay
 from helpers.saved_tensors.timelines import PROGRAMS, life
+
+__getattr__ = forward(__name__)
 
 INSTALL = (
     "To measure a model yourself, run `%pip install torch` in a cell and restart the kernel. "
@@ -62,8 +65,8 @@ def two_passes() -> Figure:
     drawing = draw.boxes(columns, arrows)
     return Figure(
         drawing._replace(width=drawing.width + 50),  # for the label of the last arrow
-        "Values go to the right and gradients come back to the left. The first op's gradient "
-        "runs last, and it still needs x.",
+        f"Values go to the right, from x = {x.tolist()}. Gradients come back to the left, and end "
+        f"as dx = {values['dx'].tolist()}. The first op's gradient runs last, and still needs x.",
     )
 
 
@@ -86,6 +89,22 @@ def cause() -> Figure:
         draw.column(life(old, "Free nothing (1.0.1)"), life(new, "Free what is not saved")),
         "Each bar is the life of one buffer in the first cell, on node. In the lower picture, the "
         "output of `neg` is freed before the gradient of `tile` asks for it.",
+    )
+
+
+def symptom() -> Figure:
+    """The first cell's program, and what comes of its gradient on each backend."""
+    program, values = PROGRAMS["tile(neg(x))"]
+    ends, told = [], []
+    for backend in ("cpu", "node"):
+        dx = Lifetimes("before", backend, program, values).result
+        words = str(dx.numpy().astype(int).tolist()) if dx else "a crash"
+        ends.append(draw.Box(f"on {backend}: {words}", "good" if dx else "bad", backend))
+        told.append(f"{words} on {backend}")
+    loss = draw.Box(f"the gradient of\nsum(tile(neg(x), [2]))\nat x = {values}", "blue", "loss")
+    return Figure(
+        draw.boxes([[None, loss], [ends[0], None, ends[1]]], [("loss", "cpu"), ("loss", "node")]),
+        f"One program, on two backends. Its gradient is {told[0]}, and {told[1]}.",
     )
 
 
@@ -125,27 +144,6 @@ def dead_arguments() -> Shown:
         rows.append((f"`{name}(x)`", *ends, "needs only the shape"))
     header = ["With x freed", "cpu (recorded)", "node (recorded)", "WebGL (the pull request says)"]
     return table(header, rows)
-
-
-def real_diff() -> Figure:
-    """The pull request's three files, by lines changed."""
-    files = {
-        "array_ops.ts: tile": (9, 4, "focus"),
-        "compare.ts: greaterEqual": (9, 3, "blue"),
-        "reduction_ops.ts: argMin, argMax": (14, 6, "blue"),
-    }
-    sizes = {name: added + removed for name, (added, removed, _) in files.items()}
-    tones = {name: tone for name, (_, _, tone) in files.items()}
-    bars = draw.bars(sizes, "Lines added or removed, in src/ops/", unit="", tone=tones)
-    key = draw.legend({"focus": "read closely", "blue": "the same edit, with one twist each"})
-    skip = draw.note(
-        "Skip: the first hunk of array_ops.ts and of compare.ts (imports), and argMin."
-    )
-    return Figure(
-        draw.column(bars, key, skip),
-        f"The diff adds or removes {sum(sizes.values())} lines in {len(files)} files. All are ops: "
-        "it touches no engine, backend or test. Read `tile`, and you have read most of it.",
-    )
 
 
 def bytes_held(engines: Mapping[str, Engine]) -> Figure:

@@ -1,6 +1,10 @@
-"""The predictions of lesson 5."""
+"""The predictions of lesson 5, and its lines to find."""
 
+from helpers.aliases import forward
 from helpers.kit import Question
+from helpers.saved_tensors.real import change
+
+__getattr__ = forward(__name__)
 
 clone = Question(
     "You make `x` from three numbers, then `c = tf.clone(x)`, and then call `x.dispose()`. "
@@ -28,14 +32,15 @@ tidy = Question(
 )
 
 five_programs = Question(
-    "Before the fix, on node, you differentiate `tile` of five things: `x`, `clone(x)`, `neg(x)`, "
-    "`exp(x)` and `square(x)`. You know that `neg(x)` crashes. Which others do?",
+    "Before the fix, on node, you take the gradient of five programs. They give `tile` these "
+    "inputs: `x`, `clone(x)`, `neg(x)`, `exp(x)` and `square(x)`. You know that `neg(x)` crashes. "
+    "Which others do?",
     {
         "Only square(x)": "`square` saves its input, which is not the buffer that `tile` was "
         "given. `exp` saves its output, which is. And the caller holds x's buffer throughout.",
         "exp(x) and square(x)": "Both make a new buffer. But look at what each of them saves.",
         "clone(x), exp(x) and square(x)": "All three handles die. But node asks for the buffer, "
-        "and any handle at all can keep that alive.",
+        "and any live handle on it keeps that alive.",
         "None of the others": "`exp` and `square` both save something. Is it the buffer that "
         "`tile` was given?",
     },
@@ -53,22 +58,6 @@ memory = Question(
     answer="Grow by one tensor a step",
 )
 
-live_again = Question(
-    "Read stop 2. Line 423 hands `$x` to `zerosLike`, exactly as it did before the fix. Why is "
-    "that tensor now alive?",
-    {
-        "Saving marks the outer $x as kept": "As in your `save`, what is kept is a clone. The "
-        "outer handle still dies with its scope. Look two lines above the call.",
-        "That $x is a different variable": "Line 421 takes a new `$x` out of `saved`. It hides "
-        "the outer one for the whole gradient, so the lines below it needed no edit.",
-        "The node's list of inputs holds it": "That list was there before the fix, and a mention "
-        "on the tape keeps nothing alive. Look two lines above the call.",
-        "zerosLike now reads only the shape": "The diff touches no backend, so node still wants "
-        "the buffer. Look two lines above the call.",
-    },
-    answer="That $x is a different variable",
-)
-
 in_place = Question(
     "Between the two passes you add 1, in place, to the input of `exp`. In a second run you add "
     "it to the output. When does PyTorch raise an error?",
@@ -78,4 +67,87 @@ in_place = Question(
         "Only for the input": "That would be so for `square`. What does `exp` save?",
     },
     answer="Only for the output",
+)
+
+crashing_line = change.find_line(
+    "In the old `tile`, which statement is running when node crashes?",
+    hunks="AB",
+    side="before",
+    right={
+        422: "This line is inside the gradient function, so it runs in the backward pass. Its `$x` "
+        "is the handle from the forward pass, which is dead by then, and node's `zerosLike` needs "
+        "the buffer.",
+    },
+    wrong={
+        420: "Defining a function does not run it, and touches no tensor. Which statement inside "
+        "it uses one?",
+        421: "This only defines another function. Which statement inside it uses a tensor?",
+        471: "This is where a `save` is missing. But it runs in the forward pass, while `$x` is "
+        "still alive, so the crash comes somewhere else.",
+    },
+)
+
+holding_line = change.find_line(
+    "In the new `tile`, which statement keeps the input's buffer alive for the backward pass?",
+    hunks="B",
+    side="after",
+    right={
+        474: "This is your `save`: it clones the handle, and keeps the clone. The dictionary on "
+        "line 476 only tells the tape which tensor was the input, and the old code had that too.",
+    },
+    wrong={
+        472: "This makes `save` available to the forward function. Nothing is saved until it is "
+        "called.",
+        473: "The kernel reads the input's buffer now, and makes a new one. A result does not hold "
+        "its input.",
+        475: "Returning spares the result from the op's scope. It does nothing for the input.",
+        476: "This dictionary tells the tape which tensor was the input, so that its gradient goes "
+        "to the right place. That is only a mention. The old code had it too, and crashed.",
+    },
+)
+
+live_line = change.find_line(
+    "In the new gradient function, `zerosLike` is still called on `$x`. Which statement makes that "
+    "`$x` a live handle?",
+    hunks="A",
+    side="after",
+    right={
+        421: "The engine passes the clones in, as `saved`. This line takes ours out, and gives it "
+        "the old name. Inside the gradient function, `$x` now means the clone, so the lines below "
+        "needed no edit.",
+    },
+    wrong={
+        420: "The clone does arrive here, inside `saved`. But with this line alone, `$x` would "
+        "still mean the dead handle outside the function.",
+        422: "This line is the same as before, and does nothing to `$x`.",
+        423: "This line is the same as before. It uses whatever `$x` means by then. What changed "
+        "that meaning?",
+    },
+)
+
+holding_both = change.find_line(
+    "In the new `greaterEqual`, which statement keeps both inputs' buffers alive?",
+    hunks="C",
+    side="after",
+    right={248: "One call of `save` clones and keeps every tensor in the dictionary."},
+    wrong={
+        243: "This fetches the clones, in the backward pass. By then, something must already have "
+        "kept them alive.",
+        250: "That lists the inputs for the tape. The old code had it too. It protects nothing.",
+    },
+)
+
+hidden_copy = change.find_line(
+    "In the old `argMax`, which statement makes the buffer that the caller does not hold?",
+    hunks="D",
+    side="before",
+    right={
+        466: "Transposing makes a new buffer, and `$x` now means that copy. It was made in the "
+        "op's own scope, so it is freed as soon as the op returns.",
+    },
+    wrong={
+        464: "This works out only a list of axis numbers. No tensor has been made yet.",
+        470: "This is where the crash comes, because the buffer has gone. Where was it made?",
+        472: "This makes the result, which is returned. The gradient function asks for `$x`.",
+    },
 )

@@ -5,6 +5,7 @@ import pytest
 
 from helpers.saved_tensors import DisposedError, Engine, exercises, explorers, figures, solutions
 from helpers.saved_tensors.exercises.shared import differentiate
+from helpers.saved_tensors.holders import FIRST_OPS, holders
 from helpers.saved_tensors.measure import Lifetimes, activations, between_passes
 from helpers.saved_tensors.replay import recording, replay
 from helpers.saved_tensors.review import NewOps
@@ -41,6 +42,49 @@ def test_which_programs_crash():
     }
     names = ["tile(neg(x))", "tile(square(x))", "arg_max(matrix, axis=0)"]
     assert crashes == {("before", "node", name) for name in names}
+
+
+@pytest.mark.parametrize(
+    "first_op, before",
+    [("clone", ["x, the caller's"]), ("neg", []), ("exp", ["saved by exp"]), ("square", [])],
+)
+def test_who_holds_the_buffer_that_tile_was_given(first_op, before):
+    assert holders(first_op, "before")[1:] == (before, bool(before))
+    assert holders(first_op, "after")[1:] == ([*before, "saved by tile"], True)
+
+
+@pytest.mark.parametrize("first_op", FIRST_OPS)
+def test_the_pictures_of_holders_crash_where_the_real_node_did(first_op):
+    program = NAMED["tile_of_" + {"neg": "intermediate"}.get(first_op, first_op)]
+    assert holders(first_op, "before").works == (not program["results"]["before/node"]["error"])
+
+
+def test_cpu_frees_the_buffer_too():
+    run = Lifetimes("before", "cpu", *PROGRAMS["tile(neg(x))"])
+    (buffer,) = [buffer for buffer, name in run.names.items() if name == "output of neg"]
+    assert buffer.freed == "when the scope 'forward' closed" and run.result
+
+
+def test_a_slope_of_6_and_a_dy_of_10_give_60():
+    tf = Engine("after", "cpu")
+    assert tf.grad(tf.square)(3, 10).numpy() == 60
+
+
+def test_the_failures_on_which_the_backends_differ_after_the_fix():
+    def failing(backend):
+        return {name for name, p in NAMED.items() if p["results"][f"after/{backend}"]["error"]}
+
+    assert failing("node") - failing("cpu") == {
+        "zeros_like_after_dispose",
+        "ones_like_after_dispose",
+    }
+    assert failing("cpu") - failing("node") == {"dead_handle_live_buffer"}
+
+
+def test_the_review_patch_crashes_on_cpu_too():
+    tf = NewOps("after", "cpu")
+    with pytest.raises(DisposedError):
+        differentiate(tf, solutions.exposing_loss, tf.tensor([1, 2, 3]))
 
 
 def test_the_timeline_shows_a_saved_buffer_from_forward_to_release():
