@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from helpers.decompression.runtime import codec
-from helpers.decompression.runtime.network import Model, stored_size
+from helpers.decompression.runtime.network import SHARED_METADATA, Model, stored_size
 from helpers.decompression.tflite_file.graph import LookupTable, Tensor
 from helpers.kit import table
 from helpers.kit.markup import Shown, paragraph, rich
@@ -23,8 +23,8 @@ def survey(model: Model) -> Shown:
     plan = model.plan()
     if plan.refusals:
         opening = (
-            "TFLite Micro cannot run this model, so it has no head. An operator with no kernel for "
-            "its types is refused or, where the kernel does not check, misread."
+            "TFLite Micro cannot run this model, so we give no head. It either refuses the file "
+            "or, where nothing checks, computes wrong answers."
         )
         return _paragraphs([opening, *plan.refusals])
     lines = [f"As it is: {model.flash:,} bytes of flash and a head of {plan.head:,}."]
@@ -46,7 +46,9 @@ def survey(model: Model) -> Shown:
         return _paragraphs(lines)
     lines.append(
         f"The table leaves out {total - _flash(filters.values()):,} of the file's {total:,} bytes "
-        "of constants: biases, and whatever else is not one of these filters."
+        "of constants: biases, and whatever else is not one of these filters. Each change in "
+        "flash is for the whole file, with the tables and the list of what is compressed. That "
+        f"list has {SHARED_METADATA} bytes that are paid only once, however many layers you choose."
     )
     header = ["Layer", "Filter bytes", "Known part of the head" if plan.notes else "Head"]
     header += ["Flash at 1 bit", *(f"{width} bits" for width in WIDTHS[1:])]
@@ -55,10 +57,14 @@ def survey(model: Model) -> Shown:
 
 
 def _row(model: Model, name: str, w: Tensor) -> list[str]:
-    trials = [_sized_for(w, width) for width in WIDTHS]
-    head = model.with_tensors({w: trials[0]}).plan().head
-    changes = [f"{stored_size(trial) - stored_size(w):+,}" for trial in trials]
-    return [name, f"{stored_size(w):,}", f"{head:,}", *changes]
+    trials = [model.with_tensors({w: _sized_for(w, width)}) for width in WIDTHS]
+    plan = trials[0].plan()
+    head = "cannot run" if plan.refusals else f"{plan.head:,}"
+    # If another tensor shares the filter's buffer, the plain bytes stay in the file for that one.
+    others = [t for t in model.graph.tensors if t.data is not None and t is not w]
+    kept = stored_size(w) if _flash([*others, w]) == _flash(others) else 0
+    changes = [f"{trial.flash + kept - model.flash:+,}" for trial in trials]
+    return [name, f"{stored_size(w):,}", head, *changes]
 
 
 def _sized_for(w: Tensor, width: int) -> Tensor:

@@ -142,7 +142,7 @@ def test_a_tensor_that_nothing_writes_is_refused():
         (lambda: MODEL.cluster(3), "widths must be a dict"),
         (
             lambda: load_model(HERE / "models/dilated_int8.tflite").run(np.full((7, 6, 2), 0.5)),
-            "x must hold int8 values.*but holds 0.5. Quantize first",
+            "x must hold int8 values.*but holds 0.5.*Quantize first",
         ),
     ],
 )

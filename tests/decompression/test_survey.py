@@ -118,10 +118,9 @@ def test_the_survey_agrees_with_really_compressing(name):
     rows = figures.survey(model).text.splitlines()[3:]
     for row, (layer, w) in zip(rows, model.filters.items(), strict=True):
         real = model.cluster({layer: 2}).compress({layer: 2})
-        data, table = real.filters[layer].data, real.filters[layer].lut.values
         cells = row.split(" | ")
         assert cells[:3] == [layer, f"{w.nbytes:,}", f"{real.plan().head:,}"]
-        assert cells[4] == f"{len(data) + table.nbytes - w.nbytes:+,}"
+        assert cells[4] == f"{real.flash - model.flash:+,}"
 
 
 @given(st.integers(0, 2**31), st.floats(1e-4, 20), st.integers(1, 300))

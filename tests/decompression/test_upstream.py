@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from helpers.decompression import load_model
+from helpers.decompression import figures, load_model
 from helpers.decompression.model.arena import Buffer, greedy_plan
+from helpers.decompression.own_model import write_compressed
 from helpers.decompression.runtime.network import Model, values_of
 from tests.decompression.cases import (
     HERE,
@@ -19,6 +20,7 @@ from tests.decompression.cases import (
     one_operator,
     values,
 )
+from tools.make_digits_recordings import micro_outputs
 
 UPSTREAM = HERE.parents[2] / "shared" / "lessons" / "04_decompression" / "upstream"
 if not UPSTREAM.is_dir():
@@ -94,3 +96,18 @@ def test_compressed_tensors(name):
         str(i): hashlib.sha256(values_of(t)).hexdigest() for i, t in enumerate(tensors) if t.lut
     }
     assert found == {i: t["decoded_sha256"] for i, t in MODELS[name]["compressed_tensors"].items()}
+
+
+def test_a_small_filter_makes_the_file_grow():
+    model = load_model(UPSTREAM / "models" / "hello_world_int8.tflite")
+    (row,) = [row for row in figures.survey(model).text.splitlines() if row.startswith("dense2")]
+    assert row.split(" | ")[6] == "+40"  # at 4 bits. Upstream's tool, which aligns, gave +48.
+
+
+def test_a_real_file_from_one_with_only_the_deprecated_operator_codes(tmp_path):
+    pytest.importorskip("tflite_micro")
+    old, new, widths = UPSTREAM / "models/person_detect.tflite", tmp_path / "new", {"conv14": 4}
+    write_compressed(old, widths, new)
+    ours = load_model(old).cluster(widths)
+    x = inputs_for(ours)
+    np.testing.assert_array_equal(micro_outputs(new.read_bytes(), x), ours.run(x))

@@ -117,6 +117,8 @@ class MicroInterpreter(Interpreter):
         tail = known_tail(graph, len(context.scratch))
         recorded = {"kCompressionData": RecordedAllocation(), **tail.recorded}
         notes, refusals = real_kernels.doubts(graph), real_kernels.refusals(graph)
+        if context.lent.sizes and any(node.op == real_kernels.DECODE for node in graph.nodes):
+            notes.append("DECODE may write its outputs in the lent memory, which we do not plan.")
         return Plan(buffers, labels, tail.used, recorded, notes, refusals)
 
     def nodes_to_run(self) -> set[Node]:

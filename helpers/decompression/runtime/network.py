@@ -18,6 +18,7 @@ from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Te
 
 Widths = Mapping[str, int | None]  # a bit width for each named layer; None leaves it as it is
 
+SHARED_METADATA = 112  # bytes of flash that a file gains with its first compressed tensor
 LAYER_NAMES = {
     "CONV_2D": "conv",
     "DEPTHWISE_CONV_2D": "depthwise",
@@ -136,7 +137,7 @@ def stored_size(tensor: Tensor) -> int:
 def metadata_size(tensors: Iterable[Tensor]) -> int:
     """About what it takes to list the compressed tensors, as measured on files that we wrote."""
     count = sum(tensor.lut is not None for tensor in tensors)
-    return 112 + 40 * count if count else 0
+    return SHARED_METADATA + 40 * count if count else 0
 
 
 def clustered(tensor: Tensor, width: int) -> Tensor:
@@ -167,10 +168,31 @@ def _stack(x: ArrayLike, tensor: Tensor) -> Array:
         limits = np.iinfo(tensor.type)
         fits = (x >= limits.min) & (x <= limits.max) & (x == np.round(x))
         if not fits.all():
-            q = tensor.quantization
-            how = f" Quantize first: round(x / {q.scales[0]:.6g}) + {q.zero_point}." if q else ""
+            how = _how_to_quantize(x, tensor)
             raise ValueError(
                 f"x must hold {tensor.type} values, whole numbers from {limits.min} to "
                 f"{limits.max}, but holds {x[~fits].flat[0]}.{how}"
             )
     return x.reshape(1 if one else len(x), *tensor.shape)
+
+
+def _how_to_quantize(x: Array, tensor: Tensor) -> str:
+    """Advice that gives a valid input if it is followed."""
+    q, limits = tensor.quantization, np.iinfo(tensor.type)
+    if not (q and q.scales[0] > 0 and np.isfinite(x).all()):
+        return ""
+    scale = float(q.scales[0])
+    low, high = (scale * (end - q.zero_point) for end in (limits.min, limits.max))
+    advice = (
+        f" Those stand for real numbers from {low:.3g} to {high:.3g}, and yours run from "
+        f"{float(x.min()):.3g} to {float(x.max()):.3g}. Quantize first: prepare x exactly as in "
+        f"training, and then pass np.clip(np.round(x / {scale:.6g}) + {q.zero_point}, "
+        f"{limits.min}, {limits.max})."
+    )
+    looks_like_pixels = x.min() >= 0 and x.max() <= 255 and (x == np.round(x)).all()
+    if tensor.type == "int8" and looks_like_pixels:
+        advice += (
+            f" If these are pixels, and training mapped 0 to {low:.3g} and 255 to {high:.3g}, both "
+            "steps together are np.int16(x) - 128."
+        )
+    return advice

@@ -142,9 +142,11 @@ def refusals(graph: Graph) -> list[str]:
     """One sentence for each distinct reason why TFLite Micro cannot run a model."""
     steps: dict[tuple[str, str], list[int]] = {}
     for step, node in enumerate(graph.nodes, 1):
-        if reason := fault(node):
+        if reason := fault(node) or _cannot_decompress(node):
             steps.setdefault((node.op, reason), []).append(step)
-    sentences = []
+    sentences = [*graph.faults]
+    if sizeless := sorted({t.type for t in graph.tensors} & {"string", "variant"}):
+        sentences.append(f"It has tensors of type {' and '.join(sizeless)}, which have no size.")
     for (op, reason), (first, *others) in steps.items():
         more = f" and {len(others)} more" if others else ""
         sentences.append(f"{op} (step {first}{more}) {reason}.")
@@ -160,7 +162,11 @@ def refusals(graph: Graph) -> list[str]:
 
 def doubts(graph: Graph) -> list[str]:
     """One sentence for each reason why the real head cannot be worked out."""
-    found = []
+    found = [*graph.doubts]
+    if any(node.op == "ASSIGN_VARIABLE" and _packed_inputs(node) for node in graph.nodes):
+        found.append("A variable is set from a compressed tensor, whose scratch we do not plan.")
+    if any(t.in_head and t.type == "int4" for t in graph.tensors):
+        found.append("An int4 tensor is in the head, where we do not know the room that it gets.")
     if unknown := sorted({node.op for node in graph.nodes if not is_modelled(node)}):
         found.append(
             f"We do not model {', '.join(unknown)}, so we do not know what scratch "
@@ -169,6 +175,19 @@ def doubts(graph: Graph) -> list[str]:
     if busy := graph.other_subgraphs - graph.setup_subgraphs:
         found.append(f"We plan only the main subgraph, and {busy} more may need room in the head.")
     return found
+
+
+def _packed_inputs(node: Node) -> set[int]:
+    return {i for i, tensor in enumerate(node.inputs) if tensor and tensor.lut}
+
+
+def _cannot_decompress(node: Node) -> str:
+    if node.op in ("CONCATENATION", "ASSIGN_VARIABLE") or not is_modelled(node):
+        return ""
+    decoded = {1, 3} if node.op == "TRANSPOSE_CONV" else {1, 2} if node.op in FILTERED else set()
+    if _packed_inputs(node) - decoded:
+        return "has a compressed input that its kernel does not decode"
+    return ""
 
 
 def _fault_in_joining(node: Node) -> str:

@@ -99,3 +99,5 @@ class Graph:
     other_subgraphs: int = 0
     setup_subgraphs: int = 0  # those of the others that only give variables their first values
     other_constants: int = 0  # bytes that only the other subgraphs use
+    faults: tuple[str, ...] = ()  # what the file uses that TFLite Micro cannot follow
+    doubts: tuple[str, ...] = ()  # what it uses that our plan does not follow

@@ -16,6 +16,7 @@ from helpers.arrays import MAX_BYTES
 from helpers.decompression.runtime import codec
 from helpers.decompression.runtime.kernels import AFTER
 from helpers.decompression.runtime.network import Model, values_of
+from helpers.decompression.tflite_file import unusual
 from helpers.decompression.tflite_file.graph import Graph, LookupTable, Node, Quantization, Tensor
 
 MAX_ITEMS = 4096  # tensors, or operators: the planner's time grows with the square of it
@@ -49,6 +50,8 @@ REQUIRED = {
     "TRANSPOSE_CONV": [1, 2],
     "FULLY_CONNECTED": [0, 1],
 }
+# No other metadata changes what TFLite Micro does.
+PLANNING_METADATA = (b"COMPRESSION_METADATA", b"OfflineMemoryAllocation")
 EMPTY_TABLE = struct.pack("<HHi", 4, 4, 4)  # every field has its default
 
 
@@ -87,7 +90,13 @@ def _graph(raw: bytes) -> Graph:
     main, metadata = root.Subgraphs(0), {}
     for entry in _each(root, "Metadata"):
         data, size = _buffer(raw, root, entry.Buffer())
-        metadata[entry.Name()] = data[:size]
+        if entry.Name() in PLANNING_METADATA:
+            if entry.Name() in metadata or not root.Buffers(entry.Buffer()).DataLength():
+                raise Unusable(
+                    f"its {entry.Name().decode('ascii')} is repeated, empty or stored after the "
+                    "flatbuffer, so we cannot tell what TFLite Micro would make of it"
+                )
+            metadata[entry.Name()] = data[:size]
     codes = [_op_name(code) for code in _each(root, "OperatorCodes")]
     tables = _lut_tensors(metadata.get(b"COMPRESSION_METADATA"), main.TensorsLength())
     tensors = [
@@ -95,11 +104,16 @@ def _graph(raw: bytes) -> Graph:
     ]
     nodes = [_node(operator, codes, tensors) for operator in _each(main, "Operators")]
     inputs, outputs = (_activations(main, side, tensors) for side in ("Inputs", "Outputs"))
-    offsets = _offline_plan(metadata.get(b"OfflineMemoryAllocation"), tensors)
+    plan = metadata.get(b"OfflineMemoryAllocation")
+    offsets = _offline_plan(plan, tensors)
     if not outputs:
         raise Unusable("it has no output")
     others = _other_subgraphs(raw, root, codes)
-    return Graph(tuple(tensors), tuple(nodes), inputs, outputs, offsets, *others)
+    graph = Graph(tuple(tensors), tuple(nodes), inputs, outputs, offsets, *others)
+    faults, doubts = unusual.faults(root, plan), unusual.doubts(root, plan)
+    if _compresses_other_subgraphs(metadata.get(b"COMPRESSION_METADATA")):
+        doubts.append("Another subgraph has compressed tensors, whose scratch we do not plan.")
+    return replace(graph, faults=tuple(faults), doubts=tuple(doubts))
 
 
 def _other_subgraphs(raw: bytes, root: Any, codes: list[str]) -> tuple[int, int, int]:
@@ -113,7 +127,11 @@ def _other_subgraphs(raw: bytes, root: Any, codes: list[str]) -> tuple[int, int,
     setup, buffers = 0, set()
     for subgraph in others:
         ops = {codes[operator.OpcodeIndex()] for operator in _each(subgraph, "Operators")}
-        if ops <= {"VAR_HANDLE", "ASSIGN_VARIABLE"} and not subgraph.InputsLength():
+        needs_no_head = all(
+            t.Type() == tflite.TensorType.RESOURCE or _buffer(raw, root, t.Buffer())[1]
+            for t in _each(subgraph, "Tensors")
+        )
+        if ops <= {"VAR_HANDLE", "ASSIGN_VARIABLE"} and needs_no_head:
             setup += 1
         buffers |= {tensor.Buffer() for tensor in _each(subgraph, "Tensors")}
     buffers -= {tensor.Buffer() for tensor in _each(main, "Tensors")}
@@ -195,6 +213,13 @@ def _lut_tensors(metadata: memoryview | None, count: int) -> dict[int, tuple[int
             raise Unusable(f"its compression metadata lists tensor {index} twice, or in error")
         found[index] = _field(entry, 1, "<I"), _field(entry, 2, "<B")
     return found
+
+
+def _compresses_other_subgraphs(metadata: memoryview | None) -> bool:
+    if not metadata:
+        return False
+    root = Table(metadata, struct.unpack_from("<I", metadata)[0])
+    return any(_tables(subgraph, 0) for subgraph in _tables(root, 1)[1:])
 
 
 def _field(table: Table, slot: int, layout: str, default: int = 0) -> int:
