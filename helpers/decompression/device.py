@@ -1,8 +1,14 @@
 """The lesson's digit classifier, and the made-up device that it has to fit."""
 
+import math
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from helpers.arrays import Array
+from helpers.decompression.model.context import Decode
 from helpers.decompression.runtime.network import Model, Widths, clustered, compressed
 from helpers.decompression.tflite_file.graph import Tensor
 from helpers.decompression.tflite_file.reader import load_model
@@ -22,6 +28,23 @@ IMAGES, LABELS = load_digits("test")
 def accuracy(model: Model, **options: Any) -> float:
     """The share of the 500 held-out digits that a model reads rightly."""
     return float((model.run(IMAGES, **options).argmax(axis=1) == LABELS).mean())
+
+
+def decoder_from(unpack: Callable[..., Any], expand: Callable[..., Any]) -> Decode:
+    """A decoder for the runtime, made of the lesson's two steps. It serves dense filters."""
+
+    def decode(
+        packed: bytes, table: Array, shape: tuple[int, ...], bit_width: int, channel_axis: int
+    ) -> Array:
+        if len(shape) != 2:
+            raise ValueError(f"This decoder is for dense filters, not for one of shape {shape}.")
+        indices: list[int] = []
+        for start in range(0, len(packed), bit_width):  # eight indices fill bit_width bytes
+            indices += map(int, unpack(packed[start : start + bit_width], 8, bit_width))
+        tables = table.reshape(-1, 2**bit_width).copy()
+        return np.array(list(expand(indices[: math.prod(shape)], tables))).reshape(shape)
+
+    return decode
 
 
 class Cost(NamedTuple):

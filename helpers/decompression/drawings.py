@@ -6,9 +6,10 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.decompression.device import CLASSIFIER
+from helpers.decompression.model import lut
 from helpers.decompression.model.arena import Buffer
 from helpers.kit import draw
-from helpers.kit.draw.shapes import SMALL, Drawing, line, rect, text
+from helpers.kit.draw.shapes import SMALL, Drawing, arrow, line, rect, text
 
 STEPS = ["0\ninput"] + [
     f"{step}\n{CLASSIFIER.layer_names.get(node, node.op.lower())}"
@@ -36,6 +37,41 @@ def bit_stream(packed: bytes, indices: Sequence[int] = (), width: int = 0) -> Dr
     for i, byte in enumerate(packed):
         box(8 * i, 8, top + 32, f"0b{byte:08b} = {byte}", "good")
     return Drawing(left + 8 * len(packed) * cell, top + 58, "".join(parts))
+
+
+def decoding(packed: bytes, table: Sequence[int], width: int, current: int) -> Drawing:
+    """Eight weights on their way from flash to RAM. Those after `current` are not written yet."""
+    indices = lut.unpack(packed, 8, width)
+    left, wide, tall = 130, 66, 26
+    names = ["packed bytes", "their bits", "indices", "the table", "weights"]
+    tops = [0, 32, 82, 160, 224]
+    places = ["in flash", "", "", "in flash", "in RAM, one byte each"]
+    parts = [text(left - 10, y + tall / 2, name, "end") for name, y in zip(names, tops)]
+    parts += [text(left + 8 * wide + 10, y + tall / 2, p, "start") for p, y in zip(places, tops)]
+
+    def box(row: int, start: float, span: float, words: object, tone: str) -> None:
+        parts.append(rect(left + start * wide + 1, tops[row], span * wide - 2, tall, tone))
+        parts.append(text(left + (start + span / 2) * wide, tops[row] + tall / 2, str(words)))
+
+    def middle(place: int) -> float:
+        return left + (place + 0.5) * wide
+
+    for i, byte in enumerate(packed):
+        box(0, 8 * i / width, 8 / width, f"0b{byte:08b}", "plain")
+    for i, bit in enumerate("".join(f"{byte:08b}" for byte in packed)):
+        box(1, i / width, 1 / width, bit, "focus" if i // width == current else "plain")
+    for i, index in enumerate(indices):
+        box(2, i, 1, index, "focus" if i == current else "blue")
+        tone = "focus" if i == current else "purple" if i < current else "empty"
+        box(4, i, 1, table[index] if i <= current else "", tone)
+    entry = indices[current]
+    for i, value in enumerate(table):
+        parts.append(text(middle(i), tops[3] - 9, f"entry {i}", size=SMALL))
+        box(3, i, 1, value, "focus" if i == entry else "purple")
+    parts.append(arrow((middle(current), tops[1] + tall + 2), (middle(current), tops[2] - 2)))
+    parts.append(arrow((middle(current), tops[2] + tall + 2), (middle(entry), tops[3] - 18)))
+    parts.append(arrow((middle(entry), tops[3] + tall + 2), (middle(current), tops[4] - 4)))
+    return Drawing(left + 8 * wide + 170, tops[4] + tall, "".join(parts))
 
 
 def number_line(before: Array, after: Array) -> Drawing:
@@ -87,5 +123,5 @@ def arena(
         draw.Block(f"{b.size:,}", b.first, b.last, (b.offset, b.offset + b.size), tone)
         for b, tone in zip(buffers, tones)
     ]
-    label = "offset in the head (bytes)"
+    label = "place in RAM (bytes from the start)"
     return draw.timeline(blocks, STEPS, y_label=label, y_limit=limit, maximum=maximum, height=240)

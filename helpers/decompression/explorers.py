@@ -50,6 +50,25 @@ def bits() -> Explorer:
     )
 
 
+def decoding() -> Explorer:
+    """The first eight weights of a channel of dense1, decoded one at a time."""
+    width, weights = 3, shrunk({"dense1": 3}).weights("dense1")
+
+    def picture(weight: int, channel: int) -> Figure:
+        packed, table = lut.encode(weights[channel], width, None)
+        index = lut.unpack(packed, 8, width)[weight]
+        return Figure(
+            drawings.decoding(packed[:width], table.tolist(), width, weight),
+            f"Weight {weight} is stored as the bits {index:03b}, which make the index {index}. "
+            f"Entry {index} of channel {channel}'s table is {table[index]}, so {table[index]} is "
+            "written to RAM.",
+        )
+
+    return Explorer(
+        picture, weight=Slider("Weight", range(8), 2), channel=Slider("Channel", range(4), 0)
+    )
+
+
 def sizes() -> Explorer:
     """What each width makes of one filter."""
 
@@ -102,14 +121,14 @@ def scratch() -> Explorer:
         tones = ["focus" if label == "scratch" else "blue" for label in plan.labels]
         return Figure(
             draw.column(
-                drawings.arena(plan.buffers, tones, 13_000, (RAM, f"RAM: {RAM:,}")),
+                drawings.arena(plan.buffers, tones, 13_000, (RAM, f"we have {RAM:,}")),
                 draw.legend(
                     {"blue": "activation (thin at this scale; none overlap)", "focus": "scratch"}
                 ),
                 _gauge("flash", model.flash, FLASH, 33_000, model.flash <= FLASH),
             ),
-            f"With {layers} at width {width}, the file is {model.flash:,} bytes and the head is "
-            f"{plan.head:,}.",
+            f"With {layers} at width {width}, the file is {model.flash:,} bytes and running it "
+            f"takes {plan.head:,} bytes of RAM.",
         )
 
     return Explorer(

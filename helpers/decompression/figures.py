@@ -142,6 +142,39 @@ def memories() -> Figure:
     )
 
 
+def plain_plan() -> Figure:
+    """Where the uncompressed classifier's activations go, and when."""
+    plan = CLASSIFIER.plan()
+    total = sum(buffer.size for buffer in plan.buffers)
+    return Figure(
+        drawings.arena(plan.buffers, ["blue"] * len(plan.buffers), plan.head),
+        f"The plan for the uncompressed classifier. Its {len(plan.buffers)} activations add up to "
+        f"{total:,} bytes, and fit in {plan.head} because they take turns.",
+    )
+
+
+def handles() -> Figure:
+    """What a kernel and the runtime say to each other, from start-up to an inference."""
+    Box = draw.Box
+    times = [Box("1. prepare\nonce, at start-up"), Box("2. the plan\nonce, at start-up")]
+    times.append(Box("3. eval\nat every inference"))
+    kernel = [Box("I will need\n100 bytes of scratch.", "blue", "asks"), None]
+    kernel.append(Box("Give me the scratch\nfor handle 0.", "blue", "returns"))
+    runtime = [
+        Box("I do not know where yet.\nYour handle is 0.", "purple", "notes"),
+        Box("Every request is in.\nHandle 0 goes at byte 320.", "purple", "plans"),
+        Box("Here are bytes\n320 to 419.", "purple", "gives"),
+    ]
+    arrows = [("asks", "notes"), ("notes", "plans"), ("plans", "gives"), ("returns", "gives")]
+    return Figure(
+        draw.boxes(
+            [times, kernel, runtime], arrows, headings=["When", "A kernel", "The runtime"], gap=36
+        ),
+        "A kernel asks before the plan exists, so it gets a number. Later it exchanges the number "
+        "for the memory. The sizes here are only an example.",
+    )
+
+
 def structs() -> Figure:
     """Five structs in the tail, before and after they gain two handles."""
     left, scale, parts = 110, 1.4, []

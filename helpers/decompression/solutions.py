@@ -23,6 +23,11 @@ def unpack(packed: bytes, count: int, bit_width: int) -> list[int]:
     return [int(bits[i * bit_width : (i + 1) * bit_width], 2) for i in range(count)]
 
 
+def expand(indices: list[int], tables: Array) -> Array:
+    rows = np.reshape(indices, (len(tables), -1))
+    return np.array([table[row] for table, row in zip(tables, rows)])
+
+
 def look_up(indices: Array, tables: Array, channel_axis: int) -> Array:
     weights = np.zeros_like(indices)
     for position in np.ndindex(indices.shape):

@@ -29,6 +29,14 @@ def unpack_with_numpy(packed, count, bit_width):
     return bits.reshape(count, bit_width) @ 2 ** np.arange(bit_width)[::-1]
 
 
+def expand_with_loops(indices, tables):
+    each = len(indices) // len(tables)
+    weights = np.zeros((len(tables), each))
+    for place, index in enumerate(indices):
+        weights[place // each, place % each] = tables[place // each][index]
+    return weights.tolist()
+
+
 def look_up_at_once(indices, tables, channel_axis):
     return tables[np.indices(indices.shape)[channel_axis], indices]
 
@@ -178,6 +186,10 @@ def unpack_count_bits(packed, count, bit_width):
 
 
 ON_SELF, LOCALS = "self.a, self.b = ask(node, 1), ask(node, 2)", "a, b = ask(node, 1), ask(node, 2)"
+FIXED_SIZES = (
+    "self.a, self.b = (context.request_scratch_buffer(n) if t.lut else -1 "
+    "for n, t in zip((24, 12), node.inputs[1:]))"
+)
 W, BIAS = "get(node, 1, self.a)", "get(node, 2, self.b)"
 
 WRONG = {
@@ -193,22 +205,32 @@ WRONG = {
     "pack": [
         (lambda indices, w: solutions.pack(indices, w).lstrip(b"\0"), "differs"),
         (lambda indices, w: solutions.pack(indices, w).rstrip(b"\0"), "differs"),
-        (in_the_stub(int), "Give it the base"),
-        (in_the_stub(lambda piece: int(piece.ljust(8, "0"))), "Without its base"),
+        (in_the_stub(int), "in base 2"),
+        (in_the_stub(lambda piece: int(piece.ljust(8, "0"))), "above 255"),
         (in_the_stub(lambda piece: int(piece.zfill(8), 2)), "go on its right"),
         (in_the_stub(lambda piece: piece.ljust(8, "0")), "still text"),
     ],
     "unpack": [
         (lambda packed, n, w: solutions.unpack(packed.lstrip(b"\0"), n, w), "raised"),
         (lambda *args: [int(bits, 2) for bits in pieces(*args, "b")], "lost its leading zeros"),
-        (lambda *args: [int(bits) for bits in pieces(*args)], "the base, 2"),
+        (lambda *args: [int(bits) for bits in pieces(*args)], "in base 2"),
+        (lambda packed, n, w: [*packed][:n], "the bytes themselves"),
         (unpack_with_bin, "front of the first byte"),
         (unpack_count_bits, "after `count` bits"),
         (lambda packed, n, w: solutions.unpack(packed[-math.ceil(n * w / 8) :], n, w), "differs"),
     ],
+    "expand": [
+        (lambda i, t: [t[0][n] for n in i], "all in one row"),
+        (lambda i, t: [t[k * len(t) // len(i)][n] for k, n in enumerate(i)], "a row of its own"),
+        (lambda i, t: [[row[n] for n in i] for row in t], "all of the indices"),
+        (lambda i, t: [[row[n] for n in i[: len(i) // len(t)]] for row in t], "first channel's"),
+        (lambda i, t: np.take_along_axis(t, np.reshape(i, (-1, len(t))).T, 1), "take turns"),
+        (lambda i, t: np.take_along_axis(t, np.reshape(i, (2, -1)), 1), "raised"),
+    ],
     "look_up": [
+        (lambda i, tables, axis: i.copy(), "still the indices"),
         (lambda i, tables, axis: solutions.look_up(i, tables, -1 if axis == 3 else 0), "differ"),
-        (lambda i, tables, axis: tables[axis, i], "is not the channel"),
+        (lambda i, tables, axis: tables[axis, i], "not the channel"),
         (lambda i, tables, axis: tables[i, np.indices(i.shape)[axis]], "swapped"),
         (lambda i, tables, axis: tables[np.indices(i.shape)[1 if axis else 0], i], "2-D filter"),
         (lambda i, t, axis: np.copyto(i, solutions.look_up(i, t, axis)) or i, "changed one of"),
@@ -220,6 +242,10 @@ WRONG = {
         (kernel(ON_SELF, "get(node, 1, typo)", BIAS), "name 'typo' is not defined"),
         (kernel(*(s.replace("self", "context") for s in (ON_SELF, W, BIAS))), "share your handles"),
         (kernel(ON_SELF, W, f"self.c = self.c if hasattr(self, 'c') else {BIAS}.copy()"), "keep a"),
+        (kernel(LOCALS, W, BIAS), "AttributeError"),
+        (kernel(ON_SELF, "get(node, 1)", BIAS), "The bias is right"),
+        (kernel(ON_SELF, W, "None"), "is missing"),
+        (kernel(FIXED_SIZES, W, BIAS), "bytes of scratch"),
         (kernel(ON_SELF, "get(1, self.a)", BIAS), "must be the node"),
         (kernel(f"ask(node, 1); {ON_SELF}", W, BIAS), "Ask once for each"),
         (kernel(ON_SELF, W, "get(node, 2)"), "The bias has its scratch too"),
@@ -240,16 +266,21 @@ WRONG = {
         (lambda new, placed: min(solutions.place(new, placed), 9999), "differs"),
         (
             in_the_loop(lambda n, o: o.first <= n.first <= o.last, share_a_byte),
-            "only the first step",
+            "at the first step",
         ),
         (in_the_loop(share_a_range, share_a_byte), "last step"),
         (in_the_loop(share_a_step, lambda n, o, _: share_a_byte(n, o, n.offset)), "never moves"),
     ],
-    "budgets": [({"conv2": 8}, "from 1 to 7"), ({"conv2": 2.0}, "whole number")],
+    "budgets": [
+        ({"dense1": 6}, "so is the scratch"),
+        ({"conv2": 8}, "from 1 to 7"),
+        ({"conv2": 2.0}, "whole number"),
+    ],
     "growth": [
         (lambda old, new, n: n * 16 * (new // 16 + 1 - (old // 16 + 1)), "rounded up"),
         (lambda old, new, n: (math.ceil(new / 16) - math.ceil(old / 16)) * n, "counts blocks"),
         (lambda old, new, n: (round(new / 16) - round(old / 16)) * 16 * n, "nearest"),
+        (lambda old, new, n: 16 * math.ceil(new / 16) * n, "how much more"),
     ],
     "review": [
         ([9, 5], "stored as it is"),
@@ -272,6 +303,11 @@ RIGHT = {
         recursive_unpack,
         lambda *args: bytes(int(bits, 2) for bits in pieces(*args)),
         lambda *args: [float(int(bits, 2)) for bits in pieces(*args)],
+    ],
+    "expand": [
+        lambda i, tables: np.take_along_axis(tables, np.reshape(i, (len(tables), -1)), 1),
+        expand_with_loops,
+        lambda i, t: [t[c, part] for c, part in enumerate(np.split(np.array(i), len(t)))],
     ],
     "look_up": [look_up_at_once, look_up_by_channel, noisy_look_up, look_up_by_broadcasting],
     "kernel": [EveryInput, BiasFirst, KeywordsAndNumPy, kernel(ON_SELF, W, BIAS)],

@@ -27,7 +27,7 @@ def cases() -> Iterator[Scenario]:
         return Seen(
             f"misses the budget for {missed}" if missed else "meets all three budgets",
             f"flash: {found.flash:,} bytes (at most {FLASH:,})\n"
-            f"RAM for the head: {found.head:,} bytes (at most {RAM:,})\n"
+            f"RAM: {found.head:,} bytes (at most {RAM:,})\n"
             f"accuracy: {found.accuracy:.1%} (at least {ACCURACY:.0%})",
         )
 
@@ -42,13 +42,33 @@ MISTAKES = [
     ),
     Mistake(
         {"conv2": 2},
-        "RAM and accuracy are fine, but the file is too large. Once `conv2` is as narrow as it "
-        "can bear, the rest has to come from the small layers.",
+        "RAM and accuracy are fine, but the file is too large. Make `conv2` as narrow as it can "
+        "bear. The rest has to come from the small layers.",
     ),
     Mistake(
         {"conv2": 1},
         "It fits, but it misreads too many digits. Give a bit back to the layer that suffers "
         "most, and look for those bytes in another.",
+    ),
+    Mistake(
+        {"dense1": 7},
+        "The file is too large, and so is the scratch. No width cures the second: `dense1` needs "
+        "12,288 bytes of it whenever it is compressed.",
+    ),
+    Mistake(
+        {"dense1": 1, "conv2": 1},
+        "It fits the flash, but it needs too much RAM and misreads too many digits. Start with "
+        "RAM: `dense1` needs 12,288 bytes of scratch at every width.",
+    ),
+    Mistake(
+        {"depthwise1": 1},
+        "RAM is fine, but the file is too large and accuracy is already too low. Take the bytes "
+        "from a layer that has many, and be gentler with the small ones.",
+    ),
+    Mistake(
+        {"dense1": 7, "conv1": 1, "depthwise1": 1},
+        "That misses all three budgets. Start with RAM: `dense1` needs 12,288 bytes of scratch at "
+        "every width.",
     ),
 ]
 
@@ -66,6 +86,7 @@ budgets = Exercise(
         "Take `conv2` as low as the accuracy allows. Then find the last few hundred bytes in "
         "`depthwise1` and `dense2`.",
     ],
-    why="RAM decides which layers can be compressed, flash decides how far they must be, and "
-    "accuracy decides how to share out the loss.",
+    why="RAM rules out `dense1`, whose decoded filter is larger than all the RAM there is. So "
+    "`conv2` has to give most of the flash. It cannot go below 2 bits without misreading too many "
+    "digits, and the last few hundred bytes come from the small layers.",
 )

@@ -11,6 +11,7 @@ def cases() -> Iterator[Call]:
     for sizes in [(16, 20, 1), (4, 12, 1), (16, 32, 1), (20, 36, 2), (64, 72, 5), (72, 80, 2)]:
         yield Call(*sizes)
     yield from (Call(15, 17, 3), Call(33, 97, 7), Call(48, 48, 4), Call(250, 1001, 2))
+    yield from (Call(8, 9, 6), Call(24, 25, 3), Call(32, 33, 11))  # tells 16 from 8 and from 32
 
 
 MISTAKES = [
@@ -30,8 +31,8 @@ MISTAKES = [
     ),
     Mistake(
         lambda old, new, operators: (new // 16 - old // 16) * 16 * operators,
-        "A struct's room is its size rounded up, and an exact multiple of 16 stays as it is. "
-        "`size // 16` does not round up, but `(size + 15) // 16` does.",
+        "Your room steps up when a size reaches a multiple of 16, which is one byte too soon. A "
+        "struct's room is its size rounded up, so 16 bytes take 16, and 17 take 32.",
     ),
     Mistake(
         lambda old, new, operators: align_up(new) - align_up(old),
@@ -39,7 +40,15 @@ MISTAKES = [
     ),
     Mistake(
         lambda old, new, operators: (align_up(new) - old) * operators,
-        "The old size was rounded up too.",
+        "You round up the new size only. The old one was rounded up too.",
+    ),
+    Mistake(
+        lambda old, new, operators: align_up(new) * operators,
+        "That is all the room that the new structs take. Give how much more it is than before.",
+    ),
+    Mistake(
+        lambda old, new, operators: (align_up(old) - align_up(new)) * operators,
+        "The size is right, and the sign is wrong. Growth is the new room less the old.",
     ),
     Mistake(
         lambda old, new, operators: (align_up(new) - align_up(old)) // 16 * operators,

@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.decompression import solutions
-from helpers.kit import Call, Exercise, Mistake
+from helpers.kit import Call, Exercise, Mistake, Mistakes
 
 
 def cases() -> Iterator[Call]:
@@ -23,25 +23,45 @@ def cases() -> Iterator[Call]:
         ((1, 2, 3, 4), 3, 8),
         ((1, 3, 3, 3), 3, 2),
         ((2, 1, 2, 3), 3, 4),
+        ((2, 5), 0, 128),
+        ((1, 4), 0, 2),
         ((48, 8), 0, 8),  # more entries in all than an int8 can count
     ]:
         tables = random.randint(-128, 128, (shape[axis], entries)).astype(np.int8)
         yield Call(random.randint(entries, size=shape).astype(np.int64), tables, axis)
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "This is the depthwise trap. You give each table one unbroken block of the weights. With "
+    "the channels last they take turns: 0, 1, 0, 1 and so on."
+)
 def in_blocks(indices: Array, tables: Array, axis: int) -> Array:
     return solutions.look_up(indices.reshape(len(tables), -1), tables, 0).reshape(indices.shape)
 
 
+@mistakes.known(
+    "The values are right, but you left the channels in front. The result must have the shape "
+    "of `indices`, so move that axis back."
+)
 def channels_in_front(indices: Array, tables: Array, axis: int) -> Array:
     return solutions.look_up(np.moveaxis(indices, axis, 0), tables, 0)
 
 
+@mistakes.known(
+    "The index picks the table and the channel picks the entry, so the two are swapped."
+)
 def entry_then_channel(indices: Array, tables: Array, axis: int) -> Array:
     return solutions.look_up(indices, tables.T, axis)
 
 
-MISTAKES = [
+mistakes += [
+    Mistake(
+        lambda indices, tables, axis: indices,
+        "Those are still the indices. Replace each by that entry of its channel's table.",
+    ),
     Mistake(
         lambda indices, tables, axis: solutions.look_up(indices, tables, 0),
         "This is the depthwise trap. You always take the channel from axis 0, but a depthwise "
@@ -58,42 +78,30 @@ MISTAKES = [
         "`channel_axis`.",
     ),
     Mistake(
-        in_blocks,
-        "This is the depthwise trap. You give each table one unbroken block of the weights. With "
-        "the channels last they take turns: 0, 1, 0, 1 and so on.",
-    ),
-    Mistake(
         lambda indices, tables, axis: tables[0][indices],
         "Every weight is looked up in table 0. Each channel has its own row of `tables`.",
-    ),
-    Mistake(
-        channels_in_front,
-        "The values are right, but you left the channels in front. The result must have the shape "
-        "of `indices`, so move that axis back.",
     ),
     Mistake(
         lambda indices, tables, axis: channels_in_front(indices, tables, axis).reshape(
             indices.shape
         ),
-        "You gathered the weights channel by channel, and `reshape` does not put them back in "
-        "their places. `np.moveaxis` does.",
+        "Those are the right weights, but listed channel by channel. Each belongs in the place of "
+        "its own index. `np.moveaxis` can put an axis back, and `reshape` cannot.",
     ),
     Mistake(
         lambda indices, tables, axis: tables[axis][indices],
-        "`channel_axis` is not the channel. It says which number in `position` is the channel.",
+        "You use table number `channel_axis` for every weight. That is not the channel: it says "
+        "which number in `position` is the channel.",
     ),
     Mistake(
         lambda indices, tables, axis: tables[indices],
-        "`tables[indices]` uses each index to pick a whole table. The channel picks the table, "
-        "and the index picks one entry of it.",
-    ),
-    Mistake(
-        entry_then_channel,
-        "The two subscripts of `tables` are swapped. The channel comes first, and then the index.",
+        "Each index picks a whole table. The channel should pick the table, and the index one "
+        "entry of it.",
     ),
     Mistake(
         lambda indices, tables, axis: solutions.look_up(indices, tables, min(axis, 1)),
-        "The last axis is axis 1 only in a 2-D filter. Use `channel_axis` itself.",
+        "When the channels come last, you take them from axis 1. That is the last axis only in a "
+        "2-D filter. Use `channel_axis` itself.",
     ),
 ]
 
@@ -103,7 +111,7 @@ look_up = Exercise(
     title="Look it up",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "`position` is a tuple with one number for each axis. One of those numbers is the channel.",
         "The channel picks the row of `tables`, and `indices[position]` picks the entry in it.",

@@ -16,7 +16,7 @@ from helpers.decompression.exercises.shared import (
     index_lists,
     numbers_in,
 )
-from helpers.kit import Call, Exercise, Mistake, Scenario
+from helpers.kit import Call, Exercise, Mistake, Mistakes, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -31,33 +31,41 @@ def filled(bits: str, extra: int = 0) -> list[int]:
     return numbers_in(bits + "0" * (extra or -len(bits) % 8), 8)
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(LEADING_ZEROS)
 def packs_from_the_front(indices: list[int], width: int) -> list[int]:
     bits = bit_string(indices, width)
     return numbers_in("0" * (-len(bits) % 8) + bits, 8)
 
 
+@mistakes.known(LOW_FIRST)
 def packs_low_first(indices: list[int], width: int) -> bytes:
     total = sum(index << (width * i) for i, index in enumerate(indices))
     return total.to_bytes(math.ceil(len(indices) * width / 8), "little")
 
 
-MISTAKES = [
+mistakes += [
     Mistake(
         lambda indices, w: bytes(int(g) for g in groups(bit_string(indices, w), 8)),
-        "`int(piece)` reads the digits as a decimal number. Give it the base, 2.",
+        "Your bytes are what the binary digits give when read as a decimal number. `int(piece, 2)` "
+        "reads them in base 2.",
     ),
     Mistake(
         lambda indices, w: bytes(int(g.ljust(8, "0")) for g in groups(bit_string(indices, w), 8)),
-        "A byte came out above 255. Without its base, `int(piece)` reads the digits as a decimal "
-        "number. Does yours say `int(piece, 2)`?",
+        "A byte comes out above 255, which eight bits cannot do. One way to get there is to read "
+        "binary digits as a decimal number: `int(piece, 2)` reads them in base 2.",
     ),
     Mistake(
         lambda indices, w: bytes(groups(bit_string(indices, w), 8)),  # type: ignore[arg-type]
         'A piece is still text. `int("101", 2)` makes a number of it.',
     ),
     Mistake(lambda indices, w: numbers_in(bit_string(indices, w), 8), RIGHT_ALIGNED),
-    Mistake(packs_from_the_front, LEADING_ZEROS),
-    Mistake(packs_low_first, LOW_FIRST),
+    Mistake(
+        lambda indices, w: bytes(indices),
+        "Each index gets a whole byte, so nothing is saved. It should take `bit_width` bits.",
+    ),
     Mistake(
         lambda indices, w: filled(bit_string(indices, 1)),
         "A small index has lost its leading zeros. Each takes exactly `bit_width` bits, so at "
@@ -83,7 +91,7 @@ pack = Exercise(
     title="Pack",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "The last piece may be short, and its missing bits belong on the right.",
         '`piece.ljust(8, "0")` fills a piece on the right, and `int(piece, 2)` makes it a number.',

@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers.decompression import solutions
 from helpers.decompression.model.arena import Buffer, first_gap
-from helpers.kit import Exercise, Mistake, Scenario
+from helpers.kit import Exercise, Mistake, Mistakes, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -59,26 +59,6 @@ def same_time(new: Buffer, placed: list[Buffer]) -> list[Buffer]:
     return [old for old in placed if old.first <= new.last and new.first <= old.last]
 
 
-def unsorted(new: Buffer, placed: list[Buffer]) -> int:
-    offset = 0
-    for old in same_time(new, placed):
-        if old.offset < offset + new.size and offset < old.offset + old.size:
-            offset = old.offset + old.size
-    return offset
-
-
-def looks_at_the_first_byte(new: Buffer, placed: list[Buffer]) -> int:
-    return solutions.place(new._replace(size=1), placed)
-
-
-def steps_back(new: Buffer, placed: list[Buffer]) -> int:
-    offset = 0
-    for old in sorted(same_time(new, placed), key=lambda buffer: buffer.offset):
-        if old.offset < offset + new.size:
-            offset = old.offset + old.size
-    return offset
-
-
 def placing_by(
     clash: Callable[[int, int, int, int], bool], new: Buffer, placed: list[Buffer]
 ) -> int:
@@ -90,18 +70,54 @@ def placing_by(
     return offset
 
 
-MISTAKES = [
+mistakes = Mistakes()
+
+
+@mistakes.known("You accept a gap that is too small: `new` begins in it, and then runs into `old`.")
+def looks_at_the_first_byte(new: Buffer, placed: list[Buffer]) -> int:
+    return solutions.place(new._replace(size=1), placed)
+
+
+@mistakes.known(
+    "`placed` is in no useful order, so moving above one buffer can land you on another that "
+    "you have already passed. Go through them by rising offset."
+)
+def unsorted(new: Buffer, placed: list[Buffer]) -> int:
+    offset = 0
+    for old in same_time(new, placed):
+        if old.offset < offset + new.size and offset < old.offset + old.size:
+            offset = old.offset + old.size
+    return offset
+
+
+@mistakes.known(
+    "Your offset moved down, to the end of a small buffer that lies within the bytes of a "
+    "larger one. `old` is not in the way if it ends at or below `offset`."
+)
+def steps_back(new: Buffer, placed: list[Buffer]) -> int:
+    offset = 0
+    for old in sorted(same_time(new, placed), key=lambda buffer: buffer.offset):
+        if old.offset < offset + new.size:
+            offset = old.offset + old.size
+    return offset
+
+
+mistakes += [
+    Mistake(
+        lambda new, placed: 0,
+        "Every buffer goes at offset 0, even when another is using those bytes at the same step.",
+    ),
     Mistake(
         partial(placing_by, lambda a, b, low, high: True),
         "You move past a buffer even when it is not in the way. `new` may fit in a gap below it.",
     ),
     Mistake(
         partial(placing, lambda new, old: new.first <= old.last),
-        "That is half of the test for a shared step. `old` may also begin after `new` has ended.",
+        "You keep clear of a buffer that begins only after `new` has ended. The two share no step.",
     ),
     Mistake(
         partial(placing, lambda new, old: old.first <= new.last),
-        "That is half of the test for a shared step. `old` may also end before `new` begins.",
+        "You keep clear of a buffer that has ended before `new` begins. The two share no step.",
     ),
     Mistake(
         partial(placing, lambda new, old: any(new.first <= t <= new.last for t in old[1:3])),
@@ -109,11 +125,11 @@ MISTAKES = [
     ),
     Mistake(
         partial(placing_by, lambda a, b, low, high: low <= a < high or low < b <= high),
-        "You test whether either end of `new` lies in `old`. A large `new` can cover all of `old`.",
+        "You miss a small `old` whose bytes lie wholly inside those of `new`.",
     ),
     Mistake(
         partial(placing_by, lambda a, b, low, high: a <= low < b),
-        "You test only where `old` begins. It may begin below `offset`, and still reach above it.",
+        "You miss an `old` that begins below `offset`, and still reaches above it.",
     ),
     Mistake(
         partial(placing, lambda new, old: True),
@@ -140,35 +156,20 @@ MISTAKES = [
         "You pass over a gap of exactly the right size. A buffer may end where the next begins.",
     ),
     Mistake(
-        looks_at_the_first_byte,
-        "You test only where `new` begins. It may begin in a gap, and still run into `old`.",
-    ),
-    Mistake(
-        unsorted,
-        "`placed` is in no useful order, so moving above one buffer can land you on another that "
-        "you have already passed. Go through them by rising offset.",
-    ),
-    Mistake(
-        steps_back,
-        "Your offset moved down, to the end of a small buffer that lies within the bytes of a "
-        "larger one. `old` is not in the way if it ends at or below `offset`.",
-    ),
-    Mistake(
         partial(placing, lambda new, old: old.first <= new.first <= old.last),
-        "You test only the first step of `new`. `old` may begin later, while `new` is still "
-        "needed.",
+        "You keep clear only of buffers in use at the first step of `new`. `old` may begin later, "
+        "while `new` is still needed.",
     ),
     Mistake(
         partial(placing, lambda new, old: max(old.first, new.first) < min(old.last, new.last)),
-        "You leave out each buffer's last step, at which it is still needed. A `range` stops "
-        "short of its end, and so does `<`.",
+        "You leave out each buffer's last step, at which it is still needed.",
     ),
     Mistake(
         lambda new, placed: placing_by(
             lambda a, b, low, high: low < new.offset + new.size, new, placed
         ),
-        "You test `new` at a place that never moves. It has no offset of its own yet: use "
-        "`offset`, which rises as the loop goes on.",
+        "You test `new` at a place that never moves, just below 0. It has no offset of its own "
+        "yet: the place to try is `offset`, which rises as the loop goes on.",
     ),
 ]
 
@@ -178,7 +179,7 @@ place = Exercise(
     title="Place a buffer",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
         "Two buffers share a step if each one's `first` is no later than the other's `last`.",
         "They share a byte if each one begins below the other's end. `new` would end at "

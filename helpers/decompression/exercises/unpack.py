@@ -13,7 +13,7 @@ from helpers.decompression.exercises.shared import (
     numbers_in,
 )
 from helpers.decompression.model import lut
-from helpers.kit import Call, Exercise, Mistake, Scenario
+from helpers.kit import Call, Exercise, Mistake, Mistakes, Scenario
 
 
 def cases() -> Iterator[Scenario]:
@@ -22,7 +22,8 @@ def cases() -> Iterator[Scenario]:
         return list(indices) if isinstance(indices, bytes | bytearray) else indices
 
     whole_streams = [(indices, width, indices) for indices, width in index_lists()]
-    for indices, width, stored in [*whole_streams, ([6, 0], 3, [6, 0, 5, 7, 1, 2])]:
+    beginnings = [([6, 0], 3, [6, 0, 5, 7, 1, 2]), ([17], 5, [17, 30, 9]), ([1], 1, [1] * 9)]
+    for indices, width, stored in whole_streams + beginnings:
         packed = lut.pack(stored, width)
         label = f"packed = {in_binary(packed)[:200]}\ncount = {len(indices)}\nbit_width = {width}"
         yield Scenario(label, partial(run, Call(packed, len(indices), width)))
@@ -35,15 +36,42 @@ def unpacks_wrongly(
     return [int(bits[i * step : i * step + width], 2) for i in range(count)]
 
 
+mistakes = Mistakes()
+
+
+@mistakes.known(
+    "You start afresh at each byte. An index may begin in one byte and end in the next."
+)
+def unpacks_each_byte_alone(packed: bytes, count: int, width: int) -> list[int]:
+    return [n for byte in packed for n in numbers_in(f"{byte:08b}", width)][:count]
+
+
+@mistakes.known(
+    "The zeros at the front of the first byte are lost, so every bit has moved. There are "
+    "`8 * len(packed)` bits in all."
+)
 def unpacks_one_number(packed: bytes, count: int, width: int) -> list[int]:
     bits = format(int.from_bytes(packed, "big"), "b")
     return [int(bits[i * width : (i + 1) * width], 2) for i in range(count)]
 
 
-MISTAKES = [
+mistakes += [
+    Mistake(
+        lambda packed, count, w: list(packed)[:count],
+        "Those are the bytes themselves. An index is only `bit_width` bits of them.",
+    ),
+    Mistake(
+        lambda packed, count, w: solutions.unpack(packed, count, w)[:1],
+        "You give only the first index. All `count` of them are needed.",
+    ),
+    Mistake(
+        lambda packed, count, w: solutions.unpack(packed, count, w)[0],
+        "You give the first index alone. Give a list of all `count` of them.",
+    ),
     Mistake(
         lambda packed, count, w: unpacks_wrongly(packed, count, w, byte_width=w),
-        'A byte has eight bits, whatever the width of an index: `format(byte, "08b")`.',
+        "A small byte gives you fewer than eight bits. Every byte has eight, whatever the width of "
+        'an index: `format(byte, "08b")`.',
     ),
     Mistake(
         partial(unpacks_wrongly, step=1),
@@ -76,16 +104,11 @@ MISTAKES = [
     ),
     Mistake(
         lambda packed, count, w: [int(bits) for bits in groups(bit_string(packed, 8), w)[:count]],
-        "Those are the right bits, read as decimal numbers. Give `int` the base, 2.",
+        "Those are the right bits, read as decimal numbers. `int(bits, 2)` reads them in base 2.",
     ),
     Mistake(
         lambda packed, count, w: solutions.unpack(packed, count, 3),
         "That is right for 3 bits only. Use `bit_width`.",
-    ),
-    Mistake(
-        unpacks_one_number,
-        "The zeros at the front of the first byte are lost, so every bit has moved. There are "
-        "`8 * len(packed)` bits in all.",
     ),
     Mistake(
         lambda packed, count, w: solutions.unpack(packed, len(range(0, count, w)), w),
@@ -99,11 +122,12 @@ unpack = Exercise(
     title="Unpack",
     solutions=solutions,
     cases=cases,
-    mistakes=MISTAKES,
+    mistakes=mistakes,
     hints=[
-        "It is `pack` with the two sizes swapped. First join the bytes into one string, eight "
-        "digits for each.",
-        "Index `i` is the slice from `i * bit_width` to `(i + 1) * bit_width`.",
+        "An index may begin in one byte and end in the next. So first join all the bytes into one "
+        "string of digits, eight for each byte.",
+        "Index `i` is the slice of that string from `i * bit_width` to `(i + 1) * bit_width`. Turn "
+        "each slice into a number.",
     ],
     why="The bytes alone do not say how many indices they hold, or how wide. Those two numbers "
     "have to be stored elsewhere.",

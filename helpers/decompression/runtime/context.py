@@ -22,7 +22,7 @@ class MicroContext(context.MicroContext):
 
     def request_scratch_buffer(self, size: int) -> int:
         if len(self.arena):
-            raise ValueError("Scratch must be requested in prepare: by eval the arena is planned.")
+            raise ValueError("Scratch must be requested in prepare: by eval the plan is made.")
         recent = self.scratch[-MAX_SCRATCH_BUFFERS:]
         if sum(buffer.first == self.step for buffer in recent) == MAX_SCRATCH_BUFFERS:
             raise ValueError(f"An operator may request {MAX_SCRATCH_BUFFERS} scratch buffers only.")
