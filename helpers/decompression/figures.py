@@ -7,8 +7,9 @@ from types import ModuleType
 
 import numpy as np
 
+from helpers.aliases import forward
 from helpers.decompression import drawings, encode
-from helpers.decompression.device import CLASSIFIER, IMAGES, LABELS, shrunk
+from helpers.decompression.device import CLASSIFIER, FLASH, IMAGES, LABELS, shrunk
 from helpers.decompression.model import after, before, lut
 from helpers.decompression.model.arena import align_up
 from helpers.decompression.runtime.kernels import BEFORE
@@ -39,19 +40,19 @@ def classifier() -> Figure:
     """Some digits, and where the file's bytes go."""
     sizes = {f"{name} {w.shape}": w.nbytes for name, w in CLASSIFIER.filters.items()}
     weights = sum(sizes.values())
-    sizes["biases and bookkeeping"] = CLASSIFIER.flash - weights
+    sizes["everything else"] = CLASSIFIER.flash - weights
     tones = {name: "purple" if "(" in name else "plain" for name in sizes}
+    sizes["the whole file"], tones["the whole file"] = CLASSIFIER.flash, "bad"
+    room = (FLASH, f"room in flash: {FLASH:,}")
     guesses = CLASSIFIER.run(IMAGES[:12]).argmax(axis=1).tolist()
     return Figure(
         draw.column(
-            draw.note("Held-out digits, and what the model reads", bold=True),
+            draw.note("Some test digits, and what the model reads", bold=True),
             _digits(guesses),
-            draw.bars(
-                sizes, "The file: each layer's filter, and the rest", unit="bytes", tone=tones
-            ),
+            draw.bars(sizes, "What is in the file", unit="bytes", tone=tones, limit=room),
         ),
-        f"The five filters take {weights:,} of the file's {CLASSIFIER.flash:,} bytes, most of "
-        "them in conv2 and dense1.",
+        f"The file takes {CLASSIFIER.flash:,} bytes, and there is room for {FLASH:,}. The five "
+        f"filters account for {weights:,}, most of them in conv2 and dense1.",
     )
 
 
@@ -206,30 +207,6 @@ def five_kernels() -> Shown:
     return diff(outline(before, after), outline(after, before))
 
 
-def real_diff() -> Figure:
-    """The pull request's added lines by role, and how many are in the files that we visit."""
-    roles = {  # files, lines added, and lines added to the files of the five stops
-        "portable kernels": (10, 380, 76),
-        "Xtensa kernels": (15, 1285, 28),
-        "operator tests": (8, 1865, 289),
-        "memory accounting": (4, 119, 52),
-    }
-    left, scale, parts = 150, 0.2, []
-    for i, (role, (files, added, visited)) in enumerate(roles.items()):
-        y, words = 28 * i, f"{added:,} lines in {files} files"
-        parts.append(text(left - 8, y + 11, role, "end"))
-        parts.append(rect(left + visited * scale, y, (added - visited) * scale, 22, "plain"))
-        parts.append(rect(left, y, visited * scale, 22, "focus"))
-        parts.append(text(left + added * scale + 8, y + 11, words, "start"))
-    key = {"focus": "in files that we visit", "plain": "skip: repeats, tests, a second decoder"}
-    files, added, visited = map(sum, zip(*roles.values()))
-    return Figure(
-        draw.column(draw.Drawing(700, 108, "".join(parts)), draw.legend(key)),
-        f"The pull request adds {added:,} lines to {files} files. Half are tests, and most of the "
-        f"rest are for one family of processors. The files that we visit hold {visited}.",
-    )
-
-
 def bands() -> Figure:
     """The figures that each version of the arena test accepts."""
     old, new = WITHOUT_COMPRESSION, WITH_COMPRESSION
@@ -286,3 +263,6 @@ def recorded() -> Shown:
         "kCompressionData: ours / real",
     ]
     return table(header, rows)
+
+
+__getattr__ = forward(__name__)

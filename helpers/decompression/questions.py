@@ -1,5 +1,7 @@
 """The predictions of lesson 4."""
 
+from helpers.aliases import forward
+from helpers.decompression.real import change
 from helpers.kit import Question
 
 clustered_size = Question(
@@ -54,7 +56,8 @@ break_even = Question(
 )
 
 old_kernel = Question(
-    "We give our compressed model to a runtime that has only these old kernels. What happens?",
+    "We give our compressed model to a runtime that has only old kernels like this one. What "
+    "happens?",
     {
         "It refuses to load the model": "It would need a reason. The filter still has its old "
         "shape and type, and nothing in the kernel asks whether it is compressed.",
@@ -67,8 +70,9 @@ old_kernel = Question(
 )
 
 scratch_size = Question(
-    "The head is 640 bytes without compression. `dense1` has 12,288 weights, which pack into "
-    "4,608 bytes at 3 bits and 1,536 at 1 bit. How large is the head once it is compressed?",
+    "Without compression, running the model takes 640 bytes of RAM. `dense1` has 12,288 weights, "
+    "which pack into 4,608 bytes at 3 bits and 1,536 at 1 bit. How many bytes of RAM does it take "
+    "once `dense1` is compressed?",
     {
         "Still 640: weights live in flash": "The packed ones do. But your kernel asked for "
         "somewhere to decode them.",
@@ -93,29 +97,78 @@ failing_test = Question(
     answer="It expected 920 or 840, depending on the flag",
 )
 
-real_bias = Question(
-    "At stop 4, the test's compressed bias is a single byte. Find the byte, its bit width and its "
-    "table. What does it decode to?",
+
+another_model = Question(
+    "Another model has three layers, with 2,000, 6,000 and 4,000 weights of one byte each. We "
+    "compress all three, to 2 bits. Activations aside, how much RAM does it need?",
     {
-        "24": "That is the byte itself, hexadecimal 18, as an old kernel would begin to read it. "
-        "It holds three indices of 2 bits.",
-        "0, 1, 2": "Those are the indices: hexadecimal 18 is 00 01 10 00. Now look them up. The "
-        "test passes the plain bias, from line 46, as the table.",
-        "1, 2, 3": "Hexadecimal 18 is 00 01 10 00, so the indices are 0, 1 and 2. The table is "
-        "the plain test's own bias: 1, 2, 3.",
+        "1,500 bytes": "That is the largest filter while it is packed, in flash. In RAM it is "
+        "decoded, and each weight is a whole byte again.",
+        "3,000 bytes": "That is all the packed indices together. They stay in flash, and RAM holds "
+        "decoded weights.",
+        "6,000 bytes": "Each filter is decoded to its full size, but only during its own step. The "
+        "three take turns in the room that the largest needs.",
+        "12,000 bytes": "That would be so if every layer kept its decoded weights. But only one "
+        "layer runs at a time, and the next can use the same bytes.",
     },
-    answer="1, 2, 3",
+    answer="6,000 bytes",
 )
 
-real_vision = Question(
-    "Where does that kernel keep its decoded filter?",
-    {
-        "In scratch, refilled on every inference": "That is the portable kernel. Here the call "
-        "that decodes is in Prepare, which runs only once.",
-        "In the tail, for ever": "Prepare decodes once into a temporary buffer, and keeps a "
-        "reordered copy in the tail. That saves time, but now the layers' RAM adds up.",
-        "Nowhere: it multiplies by the packed indices": "The arithmetic never sees an index. "
-        "Prepare decodes the whole filter, and then has to keep the result somewhere.",
+books_the_ram = change.find_line(
+    "With `dense1` compressed, the plan gained a block of 12,288 bytes. Which statement causes "
+    "that block to be in the plan?",
+    hunks="BD",
+    side="after",
+    right={
+        91: "This is your `allocate_decompression_scratch_buffer`, and the number that comes back "
+        "is the handle. It books room for the whole decoded filter, and it does so in Prepare, "
+        "before the plan is made.",
     },
-    answer="In the tail, for ever",
+    wrong={
+        78: "That runs before the plan is made, but it was there before the change, when the plan "
+        "took 640 bytes.",
+        94: "That is the right kind of request, for another input. The bias of `dense1` has only "
+        "48 values, and we did not compress it.",
+        141: "The arithmetic is the reason why the whole filter is needed. But it runs in Eval, "
+        "and by then the plan has been made.",
+        147: "That is about the filter, but it runs in Eval. By then the plan has been made.",
+    },
 )
+
+fills_the_ram = change.find_line(
+    "At every inference, one row turns the filter's packed indices back into weights, and writes "
+    "them into that block. Which?",
+    hunks="CD",
+    side="after",
+    right={
+        147: "This is your `get_tensor_data` with a handle. It has all that a decoder needs: the "
+        "packed bytes, the width and tables, and the handle that says where to write.",
+    },
+    wrong={
+        126: "That fetches what a decoder will need, but decodes nothing. It does not have the "
+        "handle, so it would have nowhere to write.",
+        141: "The arithmetic never sees an index. One of its arguments has already been decoded "
+        "by the time that it runs.",
+        151: "That decodes too, but it decodes the bias.",
+        154: "That call has no tables and no handle, so it can only return the stored bytes. It is "
+        "the old kernel's way, kept for when compression is switched off.",
+    },
+)
+
+forgotten_kernel = change.find_line(
+    "This kernel is given a layer whose filter is compressed. Which statement takes the packed "
+    "indices for weights?",
+    hunks="E",
+    side="before",
+    right={
+        40: "With no tables and no handle, the call can only return the stored bytes. The "
+        "arithmetic then multiplies by them.",
+    },
+    wrong={
+        35: "That has the same fault, but for the bias. Here it is the filter that is compressed.",
+        41: "That is about another way to store weights, with no table. A compressed filter keeps "
+        "its old type, so it never takes this branch.",
+    },
+)
+
+__getattr__ = forward(__name__)

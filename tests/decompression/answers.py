@@ -324,6 +324,10 @@ RIGHT = {
 }
 
 SAME_MEANING = {
+    "expand": {
+        "rows = np.reshape(indices, (len(tables), -2))": "NumPy takes any negative size as -1",
+        "return [table[row] for table, row in zip(tables, rows)]": "the same rows, in a list",
+    },
     "pack": {
         "return (int(bits[i:i + 8].ljust(8, '0'), 2) for i in range(0, len(bits), 8))": (
             "the same bytes, as numbers"

@@ -6,9 +6,19 @@ import numpy as np
 import pytest
 
 from helpers.decompression import encode, figures, solutions
-from helpers.decompression.device import CLASSIFIER, DIGITS_FILE, FLASH, RAM, accuracy, cost, shrunk
+from helpers.decompression.device import (
+    CLASSIFIER,
+    DIGITS_FILE,
+    FLASH,
+    RAM,
+    accuracy,
+    cost,
+    decoder_from,
+    shrunk,
+)
 from helpers.decompression.model.tail import Tail
 from helpers.decompression.review import Column, CompactColumn
+from helpers.decompression.runtime.kernels import BEFORE
 from tests.decompression.cases import cases_in
 
 
@@ -91,6 +101,35 @@ def test_the_first_catch_and_the_books_of_the_tail():
     assert shrunk({"dense1": 7}).flash > CLASSIFIER.flash
     plan = shrunk({"dense1": 3}).plan()
     assert plan.recorded["kCompressionData"].used == 8 * len(CLASSIFIER.graph.tensors) + 32
+
+
+def test_the_sums_of_the_core():
+    small = shrunk({"dense1": 3})
+    w = small.filters["dense1"]
+    assert (len(w.data), w.lut.values.nbytes, CLASSIFIER.flash - small.flash) == (4608, 384, 7144)
+    assert min(len(set(row)) for row in CLASSIFIER.weights("dense1")) > 110
+    assert [w.size for w in CLASSIFIER.filters.values()] == [72, 512, 8192, 12_288, 480]
+    assert sorted(b.size for b in small.plan().buffers if b.first <= 6 <= b.last) == [
+        48,
+        256,
+        12_288,
+    ]
+    at_the_bottom = [(b.first, b.last) for b in CLASSIFIER.plan().buffers if b.offset == 0]
+    assert at_the_bottom[:3] == [(0, 1), (3, 4), (5, 6)]
+    assert accuracy(small, kernels=BEFORE) < 0.2
+    wide = shrunk({"dense1": 7}).filters["dense1"]
+    assert (len(wide.data), wide.lut.values.nbytes) == (10_752, 6144)
+
+
+def test_the_two_steps_make_the_decoder():
+    decode, w = (
+        decoder_from(solutions.unpack, solutions.expand),
+        shrunk({"dense1": 3}).filters["dense1"],
+    )
+    found = decode(w.data, w.lut.values, w.shape, 3, 0)
+    np.testing.assert_array_equal(found, CLASSIFIER.cluster({"dense1": 3}).weights("dense1"))
+    example = solutions.expand([0, 1, 1, 1, 0, 0], np.array([[5, 6], [70, 80]]))
+    assert example.tolist() == [[5, 6, 6], [80, 70, 70]]
 
 
 def test_the_picture_of_the_real_diff_adds_up_to_the_pull_request():

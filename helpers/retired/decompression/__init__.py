@@ -1,0 +1,1 @@
+"""What only earlier editions of lesson 4 use."""
