@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.surface import arguments
+from tools.surface import arguments, surface
 
 RELEASED = [
     pytest.param(path, names, id=f"{release.stem}-{path}")
@@ -62,3 +62,12 @@ assert layer.fresh is helpers.caching.fresh and whole("n", 2) == 2
 assert not hasattr(helpers.caching, "absent") and not hasattr(layer, "absent")
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_later_release_freezes_only_what_is_public():
+    public = surface()
+    assert "Exercise.check" in public["helpers.kit"]  # in __all__
+    assert "freeze" in public["helpers.caching.exercises"]  # used by a notebook
+    assert "recording" in public["helpers.recorded"]  # named in the manual
+    assert not [path for path in public if path.startswith(("helpers.marking", "helpers.retired"))]
+    assert "real_diff" not in public["helpers.caching.figures"]

@@ -1,5 +1,7 @@
 """List the package's public names and their arguments, to freeze them for a release.
 
+A name is public if it is in a package's `__all__`, or a notebook or the manual uses it.
+
 python -m tools.surface > tests/released/VERSION.json
 """
 
@@ -8,12 +10,16 @@ import importlib
 import inspect
 import json
 import pkgutil
-from types import ModuleType
+import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import helpers
+from helpers.notebooks.manifest import outlines
 
-INTERNAL = ("trials", "mistakes", "pictures")
+ROOT = Path(__file__).parents[1]
+Name = tuple[str, str]  # a module's path, and a name in it
 
 
 def arguments(thing: Any) -> list[str] | None:
@@ -31,37 +37,63 @@ def arguments(thing: Any) -> list[str] | None:
     ]
 
 
-def names_in(module: ModuleType) -> set[str]:
-    """What a module defines or lists in `__all__`; not what it happens to import."""
-    found = set(getattr(module, "__all__", ()))
-    for node in ast.parse(inspect.getsource(module) or "pass").body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            found.add(node.name)
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                found |= {n.id for n in ast.walk(target) if isinstance(n, ast.Name)}
-    return {name for name in found if not name.startswith("_")}
+def exported() -> Iterator[Name]:
+    for found in pkgutil.walk_packages(helpers.__path__, "helpers."):
+        if found.ispkg and not found.name.startswith("helpers.retired"):
+            names = getattr(importlib.import_module(found.name), "__all__", ())
+            yield from ((found.name, name) for name in names)
 
 
-def surface(module: ModuleType) -> dict[str, list[str] | None]:
-    found = {}
-    for name in sorted(names_in(module)):
-        thing = getattr(module, name)
-        found[name] = arguments(thing)
-        bases = thing.__mro__ if inspect.isclass(thing) else ()
-        members = {m for b in bases if b.__module__.startswith("helpers") for m in vars(b)}
-        for member in sorted(m for m in members if not m.startswith("_")):
-            found[f"{name}.{member}"] = arguments(getattr(thing, member))
+def used_in(code: str) -> Iterator[Name]:
+    """What some code imports from `helpers`, and what it looks up in the modules among those."""
+    nodes = list(ast.walk(ast.parse(code)))
+    modules = {}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("helpers"):
+            for alias in node.names:
+                thing = pkgutil.resolve_name(f"{node.module}.{alias.name}")
+                if inspect.ismodule(thing):
+                    modules[alias.asname or alias.name] = f"{node.module}.{alias.name}"
+                else:
+                    yield str(node.module), alias.name
+    for node in nodes:
+        match node:
+            case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in modules:
+                yield modules[owner], name
+
+
+def in_the_manual() -> Iterator[Name]:
+    """Its import lines, and the names that it spells out in full."""
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        text = page.read_text(encoding="utf-8")
+        yield from used_in("\n".join(re.findall(r"^from helpers\S* import [\w, ]+$", text, re.M)))
+        for path, name in re.findall(r"`(helpers(?:\.\w+)+)\.(\w+)[`(]", text):
+            if not inspect.ismodule(pkgutil.resolve_name(f"{path}.{name}")):
+                yield path, name
+
+
+def described(name: str, thing: Any) -> dict[str, list[str] | None]:
+    """A name's arguments, and for a class of ours, those of its members."""
+    bases = thing.__mro__ if inspect.isclass(thing) else ()
+    ours = [base for base in bases if base.__module__.startswith("helpers")]
+    members = sorted({member for base in ours for member in vars(base) if member[0] != "_"})
+    found = {name: arguments(thing)}
+    return found | {f"{name}.{member}": arguments(getattr(thing, member)) for member in members}
+
+
+def surface() -> dict[str, dict[str, list[str] | None]]:
+    names = {*exported(), *in_the_manual()}
+    for outline in outlines().values():
+        names.update(used_in("\n".join(outline.code)))
+    found: dict[str, dict[str, list[str] | None]] = {}
+    for path, name in sorted(names):
+        thing = getattr(importlib.import_module(path), name)
+        found.setdefault(path, {}).update(described(name, thing))
     return found
 
 
 def main() -> None:
-    paths = [found.name for found in pkgutil.walk_packages(helpers.__path__, "helpers.")]
-    lines = [
-        f"{json.dumps(path)}: {json.dumps(surface(importlib.import_module(path)))}"
-        for path in paths
-        if not path.endswith(INTERNAL)
-    ]
+    lines = [f"{json.dumps(path)}: {json.dumps(names)}" for path, names in surface().items()]
     print("{\n" + ",\n".join(lines) + "\n}")
 
 

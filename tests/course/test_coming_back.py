@@ -56,9 +56,45 @@ def test_choices_verdicts_and_stills_outlive_the_kernel(start, tmp_path):
             tab.cell("unused = ").locator(".cm-content").click()
             tab.command("notebook:run-cell")
             expect(tab.cell("unused = ")).to_contain_text("If an earlier cell defines `conv1d`")
-        for text in ("conv1d(", "begin(ex)", "questions.edit_first", "progress(ex)"):
+        for text in ("conv1d(", "begin(ex", "questions.edit_first", "progress(ex)"):
             tab.cell(text).locator(".cm-content").click()
             tab.command("notebook:run-cell")
         expect(tab.cell("questions.edit_first").get_by_label(SECOND)).to_be_checked()
         expect(tab.cell("progress(ex)")).to_contain_text("core 1 of")
         expect(tab.cell("progress(ex)")).to_contain_text("(0 right first time)")
+
+
+def test_a_widget_that_cannot_answer_gives_way_to_its_still(tmp_path):
+    expect.set_options(timeout=30_000)
+    with plain_lab(tmp_path) as (origin, token), browser.tab(origin) as tab:
+
+        def run(*texts):
+            for text in texts:
+                tab.cell(text).locator(".cm-content").click()
+                tab.command("notebook:run-cell")
+
+        def expect_a_still(text, words):
+            expect(tab.cell(text).get_by_text(words)).to_be_visible()
+            expect(tab.cell(text).locator(".five-prs-live")).to_be_hidden()
+
+        tab.open(f"/lab/tree/{LESSON}?token={token}")
+        run("begin(ex", "questions.edit_first")
+        expect(tab.cell("questions.edit_first").get_by_label(FIRST)).to_be_visible()
+        tab.command("docmanager:save")
+        tab.page.reload()  # the kernel lives on, but can no longer reach the saved outputs
+        tab.wait_for_kernel()
+        expect(tab.cell("questions.edit_first").locator(".five-prs-live")).to_be_attached()
+        expect_a_still("questions.edit_first", "Run the cell to choose")
+
+        run("explorers.windows", "questions.edit_first")
+        asked = tab.cell("questions.edit_first")
+        asked.get_by_label(FIRST).focus()
+        for key in ("ArrowDown", "ArrowDown", "Space"):
+            tab.page.keyboard.press(key)
+        expect(asked.locator(".five-prs-still")).to_contain_text("You chose C.")
+        expect(asked.locator(".five-prs-still")).not_to_contain_text("at first")
+
+        kernel = f"{browser.PANEL}.sessionContext"
+        tab.page.evaluate(f"async () => {{ await {kernel}.restartKernel(); }}")
+        expect_a_still("questions.edit_first", "Run the cell to choose again")
+        expect_a_still("explorers.windows", "Run the cell to get its controls")

@@ -67,3 +67,8 @@ def test_a_model_needs_no_widgets_and_prints_nothing(source):
     unwanted = "{'helpers.kit', 'ipywidgets', 'IPython'}"
     code = f"import sys, helpers.{LESSONS[source]}; print({unwanted} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8") == "set()\n"
+
+
+def test_nothing_current_imports_what_is_retired():
+    paths = [path for path in PACKAGE.rglob("*.py") if PACKAGE / "retired" not in path.parents]
+    assert "retired" not in packages_imported([*paths, *LESSONS])

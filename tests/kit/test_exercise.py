@@ -3,7 +3,7 @@ import sys
 import numpy as np
 import pytest
 
-from helpers.kit import Call, Exercise, Mistake, NotYet, Scenario, Seen, progress
+from helpers.kit import Call, Exercise, Mistake, Mistakes, NotYet, Scenario, Seen, progress
 from helpers.kit.cases import observe
 from helpers.kit.definitions import definition
 from helpers.kit.reading import blanks, is_started
@@ -259,3 +259,52 @@ def test_a_table_of_blanks_is_started_once_one_is_filled():
     stub = "needs = {'given': 1, 'a': ..., 'b': ...}"
     assert not is_started({"given": 1, "a": ..., "b": ...}, stub)
     assert is_started(half := {"given": 1, "a": 2, "b": ...}, stub) and blanks(half) == ["'b': ..."]
+
+
+def test_a_diagnosis_never_hides_the_error(exercise):
+    exercise.mistakes = [Mistake(lambda v: v.tolist()[None], "That is None.")]
+    verdict = exercise.check(lambda v: list(v)[None])
+    assert verdict.cause == "known mistake" and "TypeError: list indices" in verdict.message
+
+
+def test_an_error_in_the_answer_is_not_a_mistake_whose_result_gives_the_same_error(exercise):
+    def calls_a_number(values):
+        return len(values)()
+
+    exercise.cases = lambda: [Scenario("", lambda answer: answer(np.ones(2)).tolist())]
+    number_for_a_method = type("Result", (), {"tolist": 2})
+    exercise.mistakes = [Mistake(lambda v: number_for_a_method, "You put a number there.")]
+    assert exercise.check(lambda v: number_for_a_method).cause == "known mistake"
+    assert "'int' object is not callable" in exercise.check(calls_a_number).sentence
+
+
+@pytest.mark.parametrize(
+    "answer, cause",
+    [
+        (np.cumsum, ""),
+        (returns_dots, "blank"),
+        (running_total, "reference"),
+        (np.cumprod, "known mistake"),
+        (np.sort, "wrong"),
+        (7, "wrong"),
+        (lambda v: v[9], "error"),
+        (lambda v: eval("absent"), "missing name"),
+        (lambda v: __import__("absent"), "missing resource"),
+    ],
+)
+def test_a_verdict_carries_its_cause(exercise, answer, cause):
+    assert exercise.check(answer).cause == cause
+
+
+def test_a_blank_with_no_source_is_still_a_blank(exercise):
+    assert exercise.check(eval("lambda values: ...")).status == "not attempted"
+
+
+def test_a_decorated_mistake_stands_beside_its_message(exercise):
+    exercise.mistakes = Mistakes()
+
+    @exercise.mistakes.known("That is backwards.")
+    def backwards(values):
+        return np.cumsum(values[::-1])
+
+    assert exercise.check(backwards).sentence == "That is backwards."

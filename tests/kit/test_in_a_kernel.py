@@ -1,10 +1,14 @@
 """What the kit does only inside a notebook's kernel."""
 
+import json
+
 import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from helpers.caching import questions
 from tests.course import shown
+from tests.marking.pupils import code, vote
 from tools.build import execute
 from tools.sources import METADATA
 
@@ -17,13 +21,20 @@ def freeze(layer):
         return convolution(x, kernel, **config)
     return op
 """
+STRAY = """
+class LiveConv1D(Conv1DBefore):
+    def call(self, x):
+        x = self.pad_causal(x) if self.padding == "causal" else x
+        return convolution(x, self.kernel, layer.strides, self.op_padding(), self.dilation_rate)
+ex.no_cache.check(LiveConv1D)
+"""
 
 
 def run(folder, **cells):
     notebook = nbformat.v4.new_notebook(metadata=METADATA)
-    for code in cells.values():
+    for text in cells.values():
         notebook.cells.append(
-            nbformat.v4.new_code_cell(code, metadata={"tags": ["raises-exception"]})
+            nbformat.v4.new_code_cell(text, metadata={"tags": ["raises-exception"]})
         )
     return dict(zip(cells, execute(notebook, cwd=folder).cells))
 
@@ -51,12 +62,49 @@ def cells(folder):
         reference="ex.full_key.check(ex.full_key.reference)",
         optional="ex.invalidate.check(type('Mine', (ex.invalidate.reference,), {}))",
         progress="progress(ex)",
+        layer="layer = conv1d('after', [1, 10, 100])",
+        stray=STRAY,
+        too_soon="sneaky = hunt\nex.sneaky.check(sneaky)",
     )
 
 
 def test_a_name_from_a_skipped_cell_is_not_the_answers_fault(cells):
     assert shown(cells["skipped"]).startswith("Not checked. `convolution` comes from an earlier")
     assert "Run All Above" in "".join(cells["bare"].outputs[0].traceback)
+
+
+def test_a_name_from_a_later_cell_is_not_put_down_to_the_cells_above(cells):
+    assert "Run All Above" not in "".join(cells["too_soon"].outputs[0].traceback)
+
+
+def test_a_variable_left_by_another_cell_is_named(cells):
+    assert "reads `layer`, which is not one of its arguments" in shown(cells["stray"])
+
+
+def test_an_earlier_edition_says_how_to_get_the_new_one(cells):
+    assert "earlier edition, and still works" in shown(cells["start"])
+
+
+def test_choices_come_with_a_notebook_that_has_no_progress_file(tmp_path):
+    first, latest, _ = questions.edit_first.options
+    saved = [
+        code("questions.edit_first", [vote("edit_first", questions.edit_first, first, latest)]),
+        code("questions.old_stride", [vote("old_stride", questions.old_stride, "line 228")]),
+    ]
+    (tmp_path / "01_caching_pitfalls.ipynb").write_text(json.dumps({"cells": saved}), "utf-8")
+    start = "from helpers.caching import exercises as ex, questions\n"
+    start += "from helpers.kit import begin, progress\nbegin(ex, edition=3)"
+    again = run(
+        tmp_path,
+        start=start,
+        asked="questions.edit_first",
+        progress="progress(ex)",
+        afresh="start_afresh(ex); begin(ex, edition=3); questions.edit_first",
+    )
+    assert f"You chose B. {latest} (at first, A)" in shown(again["asked"])
+    assert "predictions 2 of" in shown(again["progress"])
+    assert "(1 right first time)" in shown(again["progress"])
+    assert "Predict." in shown(again["afresh"]) and "You chose" not in shown(again["afresh"])
 
 
 def test_a_message_from_the_course_stops_at_the_learners_line(cells):
@@ -100,12 +148,12 @@ def test_a_new_kernel_knows_the_progress_in_either_edition_until_a_fresh_start(c
 
 @pytest.mark.parametrize("stop", ["import pdb; pdb.set_trace()", "breakpoint()"])
 def test_the_debugger_works_inside_an_answer(tmp_path, stop):
-    code = f"{START}def freeze(layer):\n    {stop}\n    return layer\nex.freeze.check(freeze)"
+    cell = f"{START}def freeze(layer):\n    {stop}\n    return layer\nex.freeze.check(freeze)"
     manager, client = start_new_kernel(cwd=tmp_path)
     typed, said = iter(["p layer.strides + 41", "q", "y"]), []
     try:
         client.execute_interactive(
-            code,
+            cell,
             timeout=120,
             stdin_hook=lambda _: client.input(next(typed)),
             output_hook=lambda message: said.append(message["content"]),
@@ -115,3 +163,4 @@ def test_the_debugger_works_inside_an_answer(tmp_path, stop):
         manager.shutdown_kernel(now=True)
     assert "42" in "".join(content.get("text", "") for content in said)
     assert "Not yet." in str(said) and "traceback" not in str(said)
+    assert "left the debugger" in str(said) and "never ends" not in str(said)

@@ -59,11 +59,9 @@ def _side(side: Side, text: Sequence[str] | None, pick: Picker | None, basis: st
     # The website's script reads these, to download the file by itself.
     facts = {"address": file.address, "sha256": file.sha256, "size": file.size, "credit": credit}
     data = "".join(f' data-{name}="{attribute(str(value))}"' for name, value in facts.items())
-    return (
-        f'<div class="five-prs-side"{data} style="flex:1 1 {basis};min-width:0;'
-        f'margin:4px 8px 4px 0;border:{LINE}"><div style="padding:3px 8px;background-color:{rgba("grey", 0.12)}">'
-        f"{head}</div>{body}{foot}</div>"
-    )
+    box = f"flex:1 1 {basis};min-width:0;margin:4px 8px 4px 0;border:{LINE}"
+    head = f'<div style="padding:3px 8px;background-color:{rgba("grey", 0.12)}">{head}</div>'
+    return f'<div class="five-prs-side"{data} style="{box}">{head}{body}{foot}</div>'
 
 
 def _fold(rows: list[Row], markup: str) -> str:
