@@ -1,6 +1,7 @@
 """Set the course up in .venv, and then:
 
   python run.py [DIR] [--solved] [--copy-only]   copy the lessons out and open them
+  python run.py [DIR] --real-code                download the real pull requests' files
   python run.py --mark PATH [--out DIR]          mark a folder or zip of handed-in notebooks
   python run.py test [PYTEST OPTIONS]            run the tests
   python run.py build [01 ...]                   make notebooks/*.ipynb from notebooks/source/

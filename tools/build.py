@@ -4,6 +4,7 @@ python -m tools.build [01 02 ...]
 """
 
 import base64
+import html
 import re
 import sys
 import tempfile
@@ -60,9 +61,17 @@ def for_reading(output: NotebookNode, stills: dict[str, str]) -> list[NotebookNo
     svg, caption = data[SVG], data["text/plain"]
     width = int(re.findall(r'width="(\d+)"', svg)[0])
     output.data = {"image/png": stills.get(digest(svg)) or render(svg), "text/plain": caption}
-    output.metadata = {"image/png": {"width": width, "alt": caption}, "drawing": digest(svg)}
+    output.metadata = {
+        "image/png": {"width": width, "alt": alternative(svg) or caption},
+        "drawing": digest(svg),
+    }
     words = {"text/html": caption_html(caption), "text/plain": caption}
     return [output, nbformat.v4.new_output("display_data", words)]
+
+
+def alternative(svg: str) -> str:
+    """What a drawing shows, for those who cannot see it."""
+    return html.unescape("".join(re.findall("<desc>(.*?)</desc>", svg, re.S)))
 
 
 def committed_stills(source: Path) -> dict[str, str]:

@@ -83,6 +83,7 @@ def globals_read(answer: Any) -> dict[str, Any]:
         names = [node for node in nodes if isinstance(node, ast.Name)]
         own = {node.arg for node in nodes if isinstance(node, ast.arg)}
         own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        own |= set(function.__code__.co_freevars)
         for name in {name.id for name in names} - own:
             if name in function.__globals__:
                 found[name] = function.__globals__[name]

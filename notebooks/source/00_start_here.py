@@ -37,7 +37,8 @@
 #
 # ## Does everything work?
 #
-# Click the cell below and press **Shift+Enter**. You should get a line of text and a slider.
+# Click the cell below and press **Shift+Enter**. You should get a line of text and a slider. (The
+# *kernel* that it mentions is Jupyter's name for the Python that runs these cells.)
 
 # %%
 import sys
@@ -208,8 +209,17 @@ figures.two_channels()
 # makes one output channel. To get more output channels, a layer has more filters, each with its own
 # weights.
 #
-# The next picture has every setting. Begin with the last two sliders, and watch the number of kernels.
-# Then try the others, one at a time, and watch the size of the output.
+# A layer also takes several images at once, called a **batch**. So its arrays have four axes, which we
+# order as PyTorch does:
+#
+# | Array | Shape |
+# |:--|:--|
+# | input | (batch, input channels, height, width) |
+# | weights | (output channels, input channels, kernel height, kernel width) |
+# | output | (batch, output channels, output height, output width) |
+#
+# The next picture has a batch of one image, and every setting. Begin with the last two sliders, and watch
+# the number of kernels. Then try the others, one at a time, and watch the size of the output.
 
 # %% tags=["slide"]
 explorers.image()
@@ -218,15 +228,7 @@ explorers.image()
 # Stride, padding and dilation change the output's height and width, and cost no weights. More
 # channels do cost weights.
 #
-# The lessons use a function of ours, `conv`, which does all this. It takes several images at once, called
-# a **batch**, and it orders the axes of its arrays as PyTorch does:
-#
-# | Array | Shape |
-# |:--|:--|
-# | input | (batch, input channels, height, width) |
-# | weights | (output channels, input channels, kernel height, kernel width) |
-# | output | (batch, output channels, output height, output width) |
-#
+# The lessons use a function of ours, `conv`, which does all this.
 # Here is a batch of 2 colour images, of 8 by 12 pixels. There are 5 filters, so there will be 5 output
 # channels. Each kernel is 2 by 2, and a stride of 2 halves each side of the image.
 

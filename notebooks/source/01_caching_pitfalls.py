@@ -137,8 +137,8 @@ print("second call:", trained(x))
 #
 # ### Exercise. Take a snapshot
 #
-# Write `freeze(layer)`. It returns a function `op(x, kernel)` that convolves with the settings that
-# `layer` had *when `freeze` was called*, whatever happens to the layer later. The padding will be
+# Write `freeze(layer)`. It returns a function `op(x, kernel)` that runs `convolution` with the
+# settings that `layer` had *when `freeze` was called*, whatever happens to the layer later. The padding will be
 # `"valid"` or `"same"`. (About 3 lines.)
 
 
@@ -281,7 +281,9 @@ explorers.snapshot()
 #
 # Start from a new `Conv1DBefore`, with stride 1, dilation 1 and valid padding. Write a history whose
 # last call gives as many outputs as a fresh layer would, but different ones. The explorer will help
-# you to search. (About 4 steps.)
+# you to search. If you make its layer with same padding, begin your history with
+# `Edit("padding", "same")`. Do not make it with causal padding: as we saw, an edit comes too late to
+# set the flag. (About 4 steps.)
 
 # %%
 # The history of the first cell was [Call(8), Edit("strides", 2), Call(8)].
@@ -343,6 +345,7 @@ def agrees(layer, history):
     """Whether each call in the history gives the same outcome as a fresh layer would.
 
     Each step is an Edit, with .setting (a name) and .value, or a Call, with .length.
+    Python's setattr(layer, "strides", 2) does the same as layer.strides = 2.
     On conv1d("before", DIGITS), [Call(8), Edit("strides", 2), Call(8)] gives False.
     """
     return ...
@@ -503,8 +506,9 @@ diff(Conv1DBefore, Conv1DAfter)
 # `build` and `call`.
 #
 # We show it a **hunk** at a time: a run of changed lines, with a few unchanged ones around it. Each
-# row is one statement of the real file, with its real line number, told in our words. The first hunk
-# is the end of `__init__`.
+# row is one statement of the real file, with its real line number, told in our words. As before, `-`
+# marks a removed row and `+` an added one. A `~` marks a long statement of which only some lines changed.
+# The first hunk is the end of `__init__`.
 
 # %% tags=["slide"]
 real.hunk("A")
@@ -532,9 +536,13 @@ questions.new_stride
 real.hunk("C")
 
 # %% [markdown]
-# ## Part. The flag that came back
-#
-# The story has a twist. Less than four hours after this change went in, it was undone, and both
+# ## Part. What happened next
+
+# %%
+questions.what_next
+
+# %% [markdown]
+# Less than four hours after this change went in, it was undone, and both
 # caches came back. (An optional section tells why.) A few weeks later a second attempt removed the op
 # again, and that is the version that users got, in Keras 2.7. Let us give all three versions to your
 # detector.
@@ -612,15 +620,16 @@ in_pytorch(ex, old_weights)
 #   enclosed the training loop, and the loss stayed flat.
 # - In [vLLM #32842](https://github.com/vllm-project/vllm/pull/32842), the key of a cache of compiled
 #   code left out one setting. After a change to that setting, the wrong code was used, and it crashed.
-# - In [Transformers #46624](https://github.com/huggingface/transformers/pull/46624), a cache's key was
-#   written under one name and read under another. A short input got values meant for a long one.
+# - In [Transformers #46624](https://github.com/huggingface/transformers/pull/46624), a table was made
+#   again for a long input, and its new key was stored under the wrong name. The old key stayed, so the
+#   next short input looked like a hit, and got the long one's table.
 #
 # ## Part. Review this patch
 #
 # Now it is your turn to be the reviewer. A language model is given a text, called a *prompt*, cut into
 # pieces called *tokens*. It needs a number for the position of each token: 0, 1, 2 and so on.
 #
-# This model was trained only on positions below 4, its `limit`. So for a longer prompt it squeezes the
+# This language model was trained only on positions below 4, its `limit`. So for a longer prompt it squeezes the
 # positions closer together, until they fit. Five tokens get 0, 0.8, 1.6, 2.4 and 3.2.
 #
 # The old code works the positions out every time. A colleague's patch keeps them, to save time. The
@@ -657,8 +666,8 @@ ex.review.check(prompts)
 # We made this patch by simplifying a real bug,
 # [Transformers #25306](https://github.com/huggingface/transformers/issues/25306). When
 # [a fix](https://github.com/huggingface/transformers/pull/27033) was proposed, reviewers objected that
-# it was about ten times slower. So having no cache is not always the answer. Some caches do pay, and
-# those need a full key.
+# it made the code about ten times slower. That cache, unlike the one in Keras, saved real time. When a
+# cache pays, keep it, and give it a full key.
 #
 # ## Take it to work
 #
@@ -805,11 +814,7 @@ figures.timings({name: microseconds(each) for name, each in layers.items()})
 
 # %% [markdown]
 # ## Optional: why the change was undone
-
-# %%
-questions.what_next
-
-# %% [markdown]
+#
 # A correct change can still break people. Researchers often write a subclass of a layer, which alters
 # the kernel and leaves the rest to the stored op. The underscore in `_convolution_op` marks that name as
 # private, but Keras gave them no public way to do this. Here is such a subclass, on the layer from before
@@ -931,8 +936,8 @@ explorers.lengths()
 # %% [markdown]
 # The op is replaced but its key is not, so a return to the first length looks like a hit. Now set
 # the second length to 10. The third call still gets the wrong op, and it works by luck. A test
-# with even lengths only would never have seen this bug. Your detector finds it unaided, even for
-# a careful user who never edits a layer.
+# with even lengths only would never have seen this bug. Given a layer with dilation 2, your
+# detector finds it, even for a careful user who never edits a layer.
 
 # %%
 only_calls = random_histories(10, edits=False, seed=8)
@@ -1063,6 +1068,9 @@ questions.stale_comment
 # It was undone by #14859. The second attempt was
 # [`5b04de2`](https://github.com/keras-team/keras/commit/5b04de21bf488353f7d1f87bd89798481cc8f041), and
 # #15033 deleted the private name. Keras 3 still has `convolution_op`, which reads the current settings.
+#
+# It did not remove every stored value. `__init__` still stores the order of the input's axes, a setting
+# that our model does not have. Our reading is that an edit to that one would still be ignored.
 #
 # **What is ours.** Building at the first call was there long before this pull request. The detector, the
 # full key and the timings are our own. We found no promise by Keras that a layer may be edited once it

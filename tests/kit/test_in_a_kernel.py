@@ -61,10 +61,10 @@ def cells(folder):
         relent="ex.agrees.check(agrees)",
         reference="ex.full_key.check(ex.full_key.reference)",
         optional="ex.invalidate.check(type('Mine', (ex.invalidate.reference,), {}))",
-        progress="progress(ex)",
         layer="layer = conv1d('after', [1, 10, 100])",
         stray=STRAY,
         too_soon="sneaky = hunt\nex.sneaky.check(sneaky)",
+        progress="progress(ex)",
     )
 
 

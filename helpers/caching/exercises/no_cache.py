@@ -70,7 +70,7 @@ class AlwaysPads(Conv1DBefore):
 @mistakes.known(
     "Your layer follows most edits, but it adds the causal zeros only if it was made with causal "
     "padding. That is how `_is_causal` behaves: it is a stored value too, worked out in the "
-    "constructor. Keras 2.7 shipped with this very leftover."
+    "constructor."
 )
 class LeftoverFlag(Conv1DBefore):
     def call(self, x: Array) -> Array:

@@ -56,8 +56,8 @@ mistakes = Mistakes()
 mistakes.append(
     Mistake(
         [Edit("padding", "same"), Edit("dilation_rate", 2), Call(8)],
-        "Your history makes no edit between two calls. The snapshot is taken at the first call, "
-        "so it holds any edit made before then. You need a call, then an edit, then another call.",
+        "Your history makes no edit between two calls. The op is stored at the first call, "
+        "so it holds any edit made before then. Try a call, then an edit, then another call.",
     )
 )
 mistakes.append(
@@ -113,8 +113,8 @@ sneaky = Exercise(
     cases=cases,
     mistakes=mistakes,
     hints=[
-        "A layer can only go stale if something changes after its snapshot. So your history needs "
-        "a call, then an edit, then another call.",
+        "The op goes stale when a setting changes after the first call. So try a call, then an "
+        "edit, then another call.",
         "Now you want an edit that changes the values but not how many there are. With valid "
         "padding, nearly every edit changes the length. Is there a padding that holds the length "
         "still?",
