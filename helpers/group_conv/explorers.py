@@ -137,7 +137,7 @@ def descriptor() -> Explorer:
         picture,
         offset=Slider("Pointer", range(7), 0),
         row_stride=Slider("Row stride", range(7), 3),
-        column_stride=Slider("Column stride", range(4), 1),
+        column_stride=Slider("Column stride", range(5), 1),
     )
 
 
@@ -172,8 +172,8 @@ def memory(version: Any = ConvOpBefore) -> Explorer:
         unwritten, outputs = int(np.isnan(y).sum()), "output" if size == 1 else "outputs"
         return Figure(
             draw.column(table, draw.legend(key)),
-            f"The digits of each x give its image and group. Each call multiplies the values "
-            f"above it by its own weight, from {w.ravel().tolist()}. "
+            f"The calls have the weights {w.ravel().tolist()}, in turn. Each multiplies the "
+            "values of x above it by its weight, and writes the results into y. "
             f"Of {size} {outputs}: {(y == right).sum()} right, "
             f"{(y != right).sum() - unwritten} wrong, {unwritten} never written.",
         )

@@ -8,7 +8,7 @@ poke = Question(
     "A layer has 6 input channels, 12 filters and 3 groups. You change input channel 2, counting "
     "from 0. Which output channels move?",
     {
-        "All 12": "That is a dense layer, where every filter reads every channel.",
+        "All 12": "That is an ordinary layer, where every filter reads every channel.",
         "2 and 3": "Those are the input channels of its group. The filters are shared out too, "
         "and there are twice as many of them.",
         "4, 5, 6 and 7": "Each group has 2 channels and 4 filters. Group 0 has channels 0 and 1, "
@@ -72,8 +72,8 @@ corner = Question(
 )
 
 first_call = Question(
-    "Memory holds 11, 12, 13, 21, 22, 23. Call 0 gets a pointer to address 0, and the descriptor "
-    "that `describe_group` makes from the shape (2, 1, 1, 1). Which values does it read?",
+    "Memory holds 11, 12, 13, 21, 22, 23. Call 0 gets a pointer to address 0, and a descriptor "
+    "that was made from one group's shape, (2, 1, 1, 1). Which values does it read?",
     {
         "11 and 21": "Those are the two reds, which it should read. They lie 3 apart. Could the "
         "library work out a 3 from the shape (2, 1, 1, 1)?",

@@ -25,7 +25,9 @@ figures.batches({"One at a time": alone, "Both at once": together})
 # The arithmetic is not at fault. A framework leaves that to a library from the GPU's maker, and it
 # cannot hand such a library an array. It can only say where in memory the numbers start, and how to
 # step from one to the next. If that description is wrong, the library works on the wrong numbers
-# and never knows. This lesson finds out how Caffe2's description went wrong, and follows
+# and never knows.
+#
+# This lesson finds out how Caffe2's description went wrong, and follows
 # [pytorch/pytorch #12273](https://github.com/pytorch/pytorch/pull/12273), which replaced that code.
 # The pull request mentions no bug. The fault is **our reading** of the code that it removed: we
 # worked it out from the source, and did not run it on a GPU.
@@ -44,7 +46,7 @@ figures.batches({"One at a time": alone, "Both at once": together})
 # %%
 from helpers.conv import conv
 from helpers.group_conv import ConvOpAfter, ConvOpBefore, ConvOpNative, ConvOpPerImage, outcome
-from helpers.group_conv import Pointer, TensorDescriptor, block_diagonal, fold, malloc, unroll
+from helpers.group_conv import block_diagonal, fold, malloc, unroll
 from helpers.group_conv import exercises as ex, explorers, figures, questions, real
 from helpers.group_conv.model.memory import packed
 from helpers.kit import begin, browse, diff, in_pytorch, progress, source
@@ -125,7 +127,7 @@ ex.sliced.check(sliced)
 
 # %%
 sliced = ex.sliced.use()
-figures.batches({"Caffe2's loop": together, "Slicing in NumPy": sliced(batch, blur, 3)})
+figures.batches({"Caffe2": together, "Slicing in NumPy": sliced(batch, blur, 3)})
 
 # %% [markdown]
 # Both photographs survive. Yet Caffe2 had the same plan as you: one ordinary convolution for each
@@ -211,7 +213,7 @@ figures.photos_in_memory(batch)
 # come after its axis. For a packed array, then, the strides can be left unsaid. That shortcut is
 # tempting, because most arrays are packed.
 #
-# ## Part. A slice is not packed
+# ## Part. Not every array is packed
 #
 # When you slice an array, NumPy copies nothing. It leaves the values where they are, and makes a
 # new pointer and descriptor that pick out some of them.
@@ -221,7 +223,8 @@ figures.photos_in_memory(batch)
 #
 # - Our `table` is `a b c d`, `e f g h`, `i j k l`, with strides (4, 1).
 # - A slice is a new pointer and descriptor over the same memory.
-# - The letters that it leaves out are still there.
+# - The letters that a slice leaves out are still there.
+# - A transpose copies nothing either: it swaps the strides.
 #
 # ---
 # After the vote, make the explorer read the corner. The point to draw out: a slice keeps its
@@ -244,9 +247,14 @@ explorers.descriptor()
 # new pointer and a new shape, but **it keeps the strides of the array that it was cut from**. Its
 # own shape cannot tell you what they are.
 #
-# What if a reader takes the shortcut anyway? We will cut the cup out of the coffee photograph with
-# your `read`, one colour at a time. The cut is 54 columns wide, and the photograph is 100 wide. So
-# the true row stride is 100, and the packed one would be 54.
+# A transpose copies nothing either. `table.T` has the same pointer as the table, and its strides
+# are swapped, to (1, 4). Set those in the explorer, with the pointer at 0, and you read `a e i` and
+# `b f j`. The table's columns have become rows, and no letter has moved.
+#
+# What if a reader takes the shortcut anyway, and works the strides out from the shape? We will cut
+# the cup out of the coffee photograph with your `read`, one colour at a time. The cut is 54 columns
+# wide, and the photograph is 100 wide. So the true row stride is 100, and the packed one would be
+# 54.
 
 # %% tags=["slide"]
 read = ex.read.use()
@@ -267,7 +275,8 @@ figures.readings({"Row stride 100, the true one": true, "Row stride 54, the pack
 #
 # AMD's library is called **MIOpen**. To have it run a convolution, Caffe2 gives it a pointer and a
 # descriptor for each of `x`, `w` and `y`. The library reads the first two, and writes its results
-# into the third.
+# into the third. Each of the three arrays has a stretch of memory to itself, so we count each one's
+# addresses from 0.
 #
 # To follow every value, we shrink each photograph to a single pixel. The batch then has shape
 # (2, 3, 1, 1), and holds six values. We make the cat's 11, 12 and 13, and the coffee's 21, 22 and
@@ -297,8 +306,8 @@ figures.three_pointers()
 #
 # 1. It makes the descriptors. All groups have the same shape, so it describes one, and uses that
 #    for every call.
-# 2. `search` lets the library choose among its ways of computing a convolution. They all give the
-#    same answer, so you can pass over that line.
+# 2. `search` lets the library choose among its ways of computing a convolution. The choice is about
+#    speed, and plays no part in the fault.
 # 3. It works out the offsets, and calls the library with pointers that are `g` offsets into each
 #    array.
 #
@@ -323,13 +332,18 @@ figures.two_strides()
 # But Caffe2 gave MIOpen only the slice's shape, which says "two images, of one channel each". If an
 # image had only one channel, the next image would start 1 address later. So MIOpen assumed a stride
 # of 1. Nothing told it that two other channels lay in between, and it took the cat's green for the
-# coffee's red. The descriptor of `y` was made in the same way, so the two results also land at
-# addresses 0 and 1.
+# coffee's red. (The weights are safe. One group's filters lie side by side, so they really are
+# packed.)
 #
-# That raises a new puzzle. If call 0 writes a wrong value over the cat's green, why did the cat
-# come out perfect? Let us run all three calls. We use the weights 1, 10 and 100 for red, green and
-# blue, so that each output shows which filter made it. Our model fills a new output with `nan`,
-# "not a number", so that you can see what is never written. Read the picture from the top down.
+# The output's descriptor was made in the same way, and has the same fault. So call 0 writes its two
+# results at addresses 0 and 1 of `y`, where they should go to 0 and 3.
+#
+# That raises a new puzzle. Address 1 of `y` is where the cat's blurred green belongs. If call 0
+# puts a wrong value there, why did the cat come out perfect? Let us run all three calls. We use the
+# weights 1, 10 and 100 for red, green and blue, so that each output shows which filter made it. Our
+# model fills a new output with `nan`, "not a number", so that you can see what is never written.
+# Read the picture from the top down. The calls only read `x`, and the rows below it show what they
+# write into `y`.
 
 # %% [markdown] tags=["point"]
 # ### The stride that was assumed, and the true one
@@ -348,8 +362,8 @@ figures.two_strides()
 explorers.memory()
 
 # %% [markdown]
-# Call 0 writes addresses 0 and 1. The first is right, because the pointer is right. The second is
-# the cat's green times the red weight, which is wrong.
+# Call 0 writes addresses 0 and 1 of `y`. The first is right, because the pointer is right. The
+# second is the cat's green times the red weight, which is wrong.
 #
 # Call 1 starts one address later, and writes 1 and 2. Its first result is right too, and it lands
 # on top of call 0's mistake. Call 2 writes 2 and 3, and covers call 1's mistake in the same way. So
@@ -372,13 +386,11 @@ questions.batch_of_two
 questions.which_test
 
 # %% [markdown]
-# A test needs two of each: two images, so that the stride is used, and two groups, so that it is
-# wrong.
-#
-# The fault came in with a speed-up. An earlier version of the loop called the library for one group
-# of *one image* at a time. Such a piece has no gaps, so the packed strides were true. Then someone
-# saved calls by passing all the images at once. The piece now had gaps, but it was still described
-# by its shape alone.
+# How did such a fault get in? It came with a speed-up. An earlier version of the loop called the
+# library for one group of *one image* at a time. Such a piece has no gaps, so the packed strides
+# were true. Then someone saved calls by passing all the images at once. The piece now had gaps, but
+# it was still described by its shape alone. To notice, a test would have needed two of each: two
+# images, so that the stride is used, and two groups, so that it is wrong.
 #
 # ### Exercise. Repair the descriptor
 #
@@ -419,15 +431,16 @@ figures.batches({"Before": together, "Repaired": Repaired(group=3)(batch, blur)}
 #
 # ## Part. The change
 #
-# Your repair is the right one for any library that follows the strides it is given. It would not
-# have been enough for Caffe2, though. By our reading of the MIOpen of that time, one of its ways of
-# computing a convolution ignored the stride between images, and worked from the shape regardless.
+# Your repair works because our model of the library follows whatever strides it is given. The real
+# MIOpen of that time was less careful. By our reading, part of it ignored the stride between
+# images, and worked from the shape regardless. So the real Caffe2 could not have relied on your
+# repair.
 #
 # The pull request took another way out: it stopped slicing. MIOpen had just gained grouped
 # convolution of its own, in version 1.5. So Caffe2 could describe the whole of `x`, `w` and `y`,
 # say how many groups there are, and leave the cutting to the library. In the diff, lines marked `-`
-# go and lines marked `+` arrive. The new `set_up` makes those descriptors, and passes on the number
-# of groups.
+# go and lines marked `+` arrive. The new `set_up` makes those descriptors, passes on the number of
+# groups, and calls `search` as before.
 
 # %% [markdown] tags=["point"]
 # ### The pull request stopped slicing
@@ -460,10 +473,10 @@ for name, op in [("before", ConvOpBefore(group=3)), ("after", ConvOpNative(group
 # The stride between images is now 3. The shortcut has become safe, because the whole batch really
 # is packed. With no slice to describe, there is no slice to describe wrongly.
 #
-# One call also lets the library work on all the groups at once, which a later MIOpen did. And the
-# pull request made a second saving: it keeps the descriptors from one batch to the next, and makes
-# new ones only when a shape changes. You will see that in the real code, and an optional section
-# lets you build it.
+# The pull request does not mention that cure. It gives two other aims. One is to use MIOpen's new
+# feature, so that a layer needs one call and not one for each group. The other is to stop making
+# the same descriptors again for every batch: it keeps them, and makes new ones only when a shape
+# changes. You will see that in the real code, and an optional section lets you build it.
 #
 # ## Part. The real change
 #
@@ -489,16 +502,16 @@ for name, op in [("before", ConvOpBefore(group=3)), ("after", ConvOpNative(group
 questions.wrong_place
 
 # %% [markdown]
-# Next, the new code that makes the descriptors. Its `if`s are the second saving: they skip this
-# work when the shapes are the same as for the last batch.
+# Next, the new code that makes the descriptors. The rows that begin with "If" skip this work when
+# the shapes are the same as for the last batch. A `~` marks a statement in which only some of the
+# lines are new.
 
 # %%
 questions.right_place
 
 # %% [markdown]
-# Last, here is the call to the library, before and after. The call on the right has no `+`, because
-# the old file already had such a call elsewhere, for layers with one group. Now every layer takes
-# that path.
+# Last, here is the call to the library, before and after. The single call is not marked as new,
+# because the old file already made it for layers with one group. Now every layer takes that path.
 
 # %% tags=["slide"]
 real.hunk("D")
@@ -562,17 +575,20 @@ in_pytorch(ex, trains_a_slice)
 # the loudest sample in each channel of a recording. A recording, or *clip*, is a table with one row
 # for each moment, or *frame*, and one column for each channel, such as left and right.
 #
-# The function flattens the clip into one row with `ravel()`, which gives the values frame after
-# frame, and copies them if it must. With two channels, `samples[0::2]` is then the left channel and
-# `samples[1::2]` is the right. A colleague has found a way to avoid the copy. The tests pass. Would
-# you approve?
+# The function flattens the clip into one row with `ravel()`, which always gives the values frame
+# after frame. With two channels, `samples[0::2]` is then the left channel and `samples[1::2]` is
+# the right.
+#
+# If the clip is not packed, `ravel()` has to copy it. A colleague has found that `ravel(order="K")`
+# can sometimes avoid the copy, because it goes through the axes in whichever order they lie in
+# memory. The tests pass. Would you approve?
 
 # %% [markdown] tags=["point"]
 # ### Review a patch
 #
 # - A clip of sound has a row for each frame, and a column for each channel.
 # - `ravel()` gives the values frame after frame, and copies them if it must.
-# - The patch avoids the copy. The tests pass.
+# - The patch follows the order of the axes in memory, to avoid the copy. The tests pass.
 #
 # ---
 # Ask what `samples[c::channels]` assumes about memory. Expect "that it lies frame by frame", and
@@ -586,9 +602,7 @@ diff(peaks, patched_peaks)
 # %% [markdown]
 # ### Exercise. Expose the patch
 #
-# Make an array of shape (frames, channels) on which the two functions disagree. Slices are not the
-# only arrays that NumPy makes by changing the descriptor and leaving the values where they are. (1
-# line.)
+# Make an array of shape (frames, channels) on which the two functions disagree. (1 line.)
 
 # %%
 # With np.array([[1, -5], [3, 4], [2, 0]]), both give [3.0, 5.0].
@@ -659,13 +673,14 @@ except ImportError:
 figures.layout(tensor)
 
 # %% [markdown]
-# The tool asks the array for its start, shape and strides, in bytes. Apart from the drawing, the
-# rest is this.
+# The tool asks the array for its start, shape and strides, in bytes. These three functions then
+# find an element, make the packed guess, and give the lowest and highest byte. `view._replace`
+# copies the record with one field changed.
 
 # %%
 from helpers.group_conv import strided
 
-source(strided.address, strided.assumed_packed, strided.bounds, strided.touched)
+source(strided.address, strided.assumed_packed, strided.bounds)
 
 # %% [markdown]
 # **Your turn.** Give it whatever you hand to a C extension, a GPU routine or a file writer. A large
@@ -1050,8 +1065,9 @@ figures.pytorch_calls()
 #
 # Forward, the layer is a stack of matrix products, `y = rows @ columns`. The `rows` are `w`,
 # reshaped to (G, M/G, C/G × R × S). The `columns` are a copy of every window, which `unroll` gives
-# as (N, C, R, S, OH, OW), reshaped to (N, G, C/G × R × S, OH × OW). Then, where `.mT` transposes
-# each matrix of a stack:
+# as (N, C, R, S, OH, OW), reshaped to (N, G, C/G × R × S, OH × OW). Their product has shape
+# (N, G, M/G, OH × OW), so we give `dy` that shape too. Then, where `.mT` transposes each matrix of
+# a stack:
 #
 # - the gradient of `rows` is `dy @ columns.mT`;
 # - the gradient of `columns` is `rows.mT @ dy`.
@@ -1081,7 +1097,7 @@ def gradients(dy, x, w, groups):
 ex.gradients.check(gradients)
 
 # %% [markdown]
-# In [pytorch/pytorch #50042](https://github.com/pytorch/pytorch/issues/50042), a depthwise weight
+# In [pytorch/pytorch #50042](https://github.com/pytorch/pytorch/issues/50042), a grouped layer's weight
 # gradient was wrong at 24 groups and right at 23 and 25. A second opinion is cheap: nudge one
 # weight, and see whether the sum of the outputs moves as your gradient says.
 
@@ -1150,7 +1166,8 @@ real.hunk("B")
 
 # %% [markdown]
 # Caffe2 makes one object for each layer, called an operator. The real one is set up in its
-# *constructor*, which is C++'s `__init__`.
+# *constructor*, which is C++'s `__init__`. There it picks a *mode*, which tells the library what
+# kind of convolution to do.
 
 # %%
 real.hunk("A")

@@ -278,7 +278,8 @@ WRONG = {
             slip("read", "memory[row_start + j * strides[1]]", "row_start + j * strides[1]"),
             "look up",
         ),
-        (slip("read", "i * strides[0]", "i * shape[1]"), "strides = (4, 1)"),
+        (slip("read", "i * strides[0]", "i * shape[1]"), "comes from the shape"),
+        (slip("read", "i * strides[0]", "i * shape[1] * strides[1]"), "comes from the shape"),
         (slip("read", "return table", "return iter(table)"), "Return one array"),
     ],
     "sliced": [
@@ -344,6 +345,7 @@ WRONG = {
         (slip("Repaired", "c // self.group", "self.group"), "how many groups"),
         (slip("Repaired", "(c * h * w, h * w,", "(c, h,"), "the next axis alone"),
         (slip("Repaired", "w), strides)", "w), strides[::-1])"), "reverse order"),
+        (slip("Repaired", "(c * h * w, h * w, w, 1)", "np.empty(shape).strides"), "in bytes"),
         (slip("Repaired", "//", "/"), "must be a whole number"),
     ],
     "last_shape": [

@@ -89,6 +89,7 @@ def test_the_strides_in_the_prose_are_numpys():
 
     assert strides(photos()) == (19800, 6600, 100, 1)
     assert strides(LETTERS) == strides(LETTERS[:2, :3]) == strides(LETTERS[1:, 1:]) == (4, 1)
+    assert strides(LETTERS.T) == (1, 4)
     assert LETTERS[1, 2] == LETTERS.ravel()[6] == "g"
     assert strides(one_pixel_batch()[:, 0:1])[0] == 3
     found = solutions.read(np.arange(100, 120), 1, (2, 3), (6, 2))
@@ -136,6 +137,7 @@ def test_what_the_learner_is_asked_to_find_in_the_explorers():
     assert "Depthwise: 12 kernels" in caption(explorers.wiring(), groups=6)
     assert "a b c and e f g" in caption(explorers.descriptor(), row_stride=4)
     assert "f g h and j k l" in caption(explorers.descriptor(), offset=5, row_stride=4)
+    assert "a e i and b f j" in caption(explorers.descriptor(), row_stride=1, column_stride=4)
     assert "24 wires" in caption(explorers.groups()) and "4 to 7" in caption(explorers.groups())
     assert "c d e and i j k" in caption(explorers.descriptor(), offset=2, row_stride=6)
     assert "a c e and b d f" in caption(explorers.descriptor(), row_stride=1, column_stride=2)

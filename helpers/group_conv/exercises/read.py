@@ -26,6 +26,10 @@ def cases() -> Iterator[Call | Scenario]:
 
 
 mistakes = Mistakes()
+GUESSED = (
+    "The step to the next row comes from the shape. That is right only if no gap lies between "
+    "the rows. The true step is `strides[0]`."
+)
 
 
 def rule(address: Callable[..., int]) -> Callable[..., Any]:
@@ -43,7 +47,18 @@ def gives_addresses(memory: Array, pointer: int, shape: Shape, strides: Shape) -
     return solutions.read(np.arange(len(memory)), pointer, shape, strides)
 
 
+@mistakes.known(
+    "Each row runs on until the next one starts. But there may be a gap between them: a row has "
+    "only `shape[1]` values."
+)
+def reads_to_the_next_row(memory: Array, pointer: int, shape: Shape, strides: Shape) -> Any:
+    starts = [pointer + i * strides[0] for i in range(shape[0])]
+    return [memory[start : start + strides[0] : strides[1]] for start in starts]
+
+
 mistakes += [
+    Mistake(rule(lambda p, i, j, shape, strides: p + (i * shape[1] + j) * strides[1]), GUESSED),
+    Mistake(rule(lambda p, i, j, shape, strides: p + i * shape[1] + j * strides[1]), GUESSED),
     Mistake(
         rule(lambda p, i, j, shape, strides: p + i * shape[1] + j),
         "That reads values that lie side by side, whatever the strides say. It is right only for "

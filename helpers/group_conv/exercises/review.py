@@ -47,8 +47,9 @@ def cases() -> Iterator[Scenario]:
 MISTAKES = [
     Mistake(
         np.array([[1, 8], [2, 9]]),
-        "That clip is read frame by frame, as the patch assumes. How could an array of "
-        "this shape come to lie channel by channel?",
+        "That clip's frames lie one after another, as the patch assumes. Gaps and reversals do "
+        "not fool it, because `ravel` allows for those. How could an array of this shape come to "
+        "lie channel by channel?",
     ),
     Mistake(
         np.array([[1, 2, 3]]).T,

@@ -153,5 +153,5 @@ sliced = Exercise(
         "`np.split(a, groups, axis=...)` cuts, `zip` pairs the parts, and "
         "`np.concatenate(outputs, axis=1)` joins the results.",
     ],
-    why="A grouped convolution is G small dense ones that never meet.",
+    why="A grouped convolution is G small ordinary ones that never meet.",
 )

@@ -53,6 +53,25 @@ def with_strides(
 mistakes = Mistakes()
 
 
+def in_bytes(size: int) -> type:
+    return with_strides(lambda c, h, w, g: tuple(size * step for step in packed((1, c, h, w))))
+
+
+@mistakes.known("The shape and the strides are both right, but swapped. The shape comes first.")
+class Swapped(solutions.Repaired):
+    def describe_group(self, shape: Shape) -> TensorDescriptor:
+        right = super().describe_group(shape)
+        return TensorDescriptor(right.strides, right.shape)
+
+
+mistakes += [
+    Mistake(
+        in_bytes(size),
+        f"Every stride is {size} times too long, as if counted in bytes, which is how NumPy gives "
+        "them. A descriptor counts values.",
+    )
+    for size in (4, 8)
+]
 mistakes += [
     Mistake(
         with_strides(lambda c, h, w, g: (c, h, w, 1)),
@@ -90,10 +109,6 @@ mistakes += [
     Mistake(
         with_strides(lambda c, h, w, g: (c * h * w, h * w, h, 1)),
         "To go down one row, step over a whole row, and a row has W elements.",
-    ),
-    Mistake(
-        with_strides(lambda c, h, w, g: tuple(4 * step for step in packed((1, c, h, w)))),
-        "Those strides are in bytes, as NumPy gives them. A descriptor counts elements.",
     ),
     Mistake(
         with_strides(channels=lambda c, g: g),
