@@ -93,7 +93,8 @@ def _row(row: Row, width: int, text: Sequence[str] | None, pick: Picker | None) 
 
 
 def _real(lines: Sequence[str]) -> str:
-    style = f"{PRE};margin:0 8px 4px;{SMALL};line-height:1.35;white-space:pre;overflow-x:auto"
+    wraps = "white-space:pre-wrap;overflow-wrap:anywhere"  # half a page is narrower than a line
+    style = f"{PRE};margin:0 8px 4px;{SMALL};line-height:1.35;{wraps}"
     code = escape("\n".join(lines))
     return f'<pre class="five-prs-real" style="{style}">{code}</pre>'
 
