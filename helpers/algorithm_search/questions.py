@@ -23,19 +23,18 @@ one_winner = Question(
 
 
 which_calls = Question(
-    "Inside Find, FFT runs well on `blur`. The fault lies in what happens afterwards. If we call "
-    "the faulty model twice on `blur`, which calls give NaN?",
+    "The first call on `blur` gave NaN. That was a miss, so it searched. What will a second call "
+    "on `blur` do?",
     {
-        "Only the second, because the first has just searched": "The first call does search. But "
-        "look at the last two lines of `compute`: they run after a miss too, and never use `best`.",
-        "Only the first, because the cache is still empty": "An empty cache only causes a search. "
-        "After it, both calls reach the last two lines of `compute` with the same config.",
-        "Both": "Miss or hit, the output comes from the last two lines of `compute`, and they see "
-        "only the config. So whatever is wrong is in the config.",
+        "Give the right answer, now that the cache is filled": "The first call had filled the cache "
+        "before its real run. Look at what the last two lines of `compute` use, on each call.",
+        "Search again, because the first call failed": "Nothing raised an error, so TensorFlow "
+        "does not know that it failed. The config is in the cache, and this call is a hit.",
+        "Give NaN again, with no search": "Miss or hit, the output comes from the last two lines "
+        "of `compute`. They never see `best`, and they get the same config both times.",
     },
-    answer="Both",
+    answer="Give NaN again, with no search",
 )
-
 
 no_memory = Question(
     "You start the faulty model afresh, with an empty cache, and forbid it to lend any scratch, "
@@ -51,8 +50,8 @@ no_memory = Question(
 
 
 left_out = change.find_line(
-    "Our faulty model loses the scratch size when it makes a config. Which statement of the real "
-    "code does the step that our `remember` left out?",
+    "Delete one of these statements, and you have our faulty model: the search works, the winner "
+    "is remembered, and its real run fails. Which one?",
     hunks="C",
     side="after",
     right={
@@ -60,31 +59,33 @@ left_out = change.find_line(
         "the size. With the line above it, this is your `remember`.",
     },
     wrong={
-        1072: "That lends scratch to the search. Our faulty model did that too, and Find ran well.",
+        1072: "That lends scratch to the search, and in our faulty model the search ran well.",
         1073: "This record is our `best`. It gets the size, but it is not what the cache keeps.",
         1074: "This is our `search`. It learns the size, as ours did. What keeps it?",
         1085: "Our faulty `remember` did this much: it kept the winner's name.",
-        1088: "This is our `store`. It keeps whatever the config holds by now, and adds nothing.",
+        1088: "This is our `store`. Without it, not even the winner would be remembered.",
         1096: "That object lends whatever size it is asked for. It does not know the right one.",
         1097: "By now it is too late: the real run has only the config to go on.",
     },
 )
 
-size_on_a_hit = change.find_line(
-    "`blur` is called a second time, and the cache hits. Which statement decides how many bytes "
-    "FFT gets?",
+size_never_set = change.find_line(
+    "This is the code before the pull request. Follow a real run through it, with a config that "
+    "names FFT. Which statement uses a size that nothing has set?",
     hunks="DE",
-    side="after",
+    side="before",
     right={
-        2735: "A hit brings a config that names an algorithm, so this branch runs. It reads the "
-        "size that the miss stored. This is your `scratch_size`.",
+        2744: "The config names an algorithm, so the search is skipped, and line 2731 with it. "
+        "Nothing else sets the size, and this statement lends a buffer by it.",
     },
     wrong={
-        2618: "That reads the winner's name, and a name does not give a size.",
-        2619: "That makes the variable, but puts no number in it.",
-        2731: "That sets the same variable, but only after a search, and a hit does not search.",
-        2734: "That is the right branch, but this statement chooses the algorithm.",
-        2739: "That uses the size. Which statement gave it its value?",
+        2618: "That reads the winner's name, which the config does have.",
+        2619: "That is where the variable starts with no value, which does no harm yet. Which "
+        "statement goes on to use it?",
+        2731: "That sets the size, but only in a search. A real run skips it.",
+        2734: "A real run does come this way, but that statement is about the algorithm.",
+        2735: "This is where the size should have been set. But a comment does nothing, so keep "
+        "going: what runs next?",
     },
 )
 
@@ -117,7 +118,7 @@ between_two_needs = Question(
 
 
 memory_shrinks = Question(
-    "Both platforms have chosen FFT for a layer. Then the rest of the model grows, until only "
+    "Both platforms have chosen FFT for a layer. Then the rest of the network grows, until only "
     "2 MB are free. What does the next call do?",
     {
         "Both search again, and choose GEMM": "Free memory is not in the key, so this is a hit.",

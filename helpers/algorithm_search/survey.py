@@ -80,9 +80,9 @@ def _hungriest(layers: Mapping[str, ConvParameters], needs: dict[str, Needs]) ->
     half = layer.batch // 2
     smaller = algorithm.scratch_size(layer._replace(batch=half))
     if half and smaller < most[name]:
-        yield f"With a batch of {half}, that need of {name} would fall to {smaller:,} bytes."
+        yield f'With a batch of {half}, "{name}" would need {smaller:,} bytes for {algorithm}.'
     else:
-        yield f"A smaller batch would not reduce that need of {name}. A smaller input would."
+        yield f'A smaller batch would not reduce that for "{name}". A smaller input would.'
 
 
 def _exclusions(needs: dict[str, Needs], limit: int) -> Iterator[str]:
@@ -118,9 +118,9 @@ def _hungriest_algorithm(sizes: Needs) -> str:
 
 def _greatest(name: str, sizes: Needs) -> str:
     algorithm = _hungriest_algorithm(sizes)
-    return f"{name}, {sizes[algorithm]:,} bytes for {algorithm}"
+    return f'"{name}" needs {sizes[algorithm]:,} bytes for {algorithm}'
 
 
 def _listed(names: Sequence[object], most: int = 6) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(map(str, names[:most])) + more
+    return ", ".join(f'"{name}"' for name in names[:most]) + more

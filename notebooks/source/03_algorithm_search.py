@@ -61,7 +61,8 @@ begin(ex, edition=3)
 # input `[3, 1, 4, 6]`. There are two windows, `[3, 1, 4]` and `[1, 4, 6]`.
 #
 # **Direct** follows the definition. It takes one weight at a time, multiplies it by the input value
-# that it meets in each window, and adds the products up.
+# that it meets in each window, and adds the products straight into the output. The picture draws
+# the input three times, once for each weight, but direct never copies it.
 #
 # **GEMM** is short for general matrix multiply. It first copies each window into a column of a
 # matrix. One matrix product then does all of the multiplying and adding. The copy is extra work,
@@ -89,9 +90,10 @@ figures.direct_and_gemm()
 # Two more algorithms save work by rearranging the arithmetic. You will not need their details,
 # which are in an optional section.
 #
-# **FFT**, the fast Fourier transform, rewrites the input and the kernel as sums of waves. Sliding a
-# kernel along a wave gives the same wave again, only scaled and shifted. So each wave takes one
-# multiplication, however large the kernel is. The rewritten input and kernel are kept in scratch.
+# **FFT**, the fast Fourier transform, rewrites the input and the kernel as sums of waves, and keeps
+# those in scratch. In that form, a convolution is cheap: one multiplication for each wave, however
+# large the kernel is. FFT then turns the result back into ordinary values. The rewriting is costly,
+# so FFT suits large kernels.
 #
 # **Winograd** shares work between neighbouring windows, and so gets four outputs from 16
 # multiplications where direct takes 36. Its recipe suits only 3×3 kernels.
@@ -134,10 +136,11 @@ def best_ms(layer, algorithm):
     return 1000 * min(seconds)
 
 
-times = {}
-for name, layer in LAYERS.items():
-    times[name] = {each.name: best_ms(layer, each.name) for each in candidates(layer)}
-figures.winners(times)
+def race(layer):
+    return {each.name: best_ms(layer, each.name) for each in candidates(layer)}
+
+
+figures.winners({name: race(layer) for name, layer in LAYERS.items()})
 
 # %% [markdown]
 # Your times will differ from ours, and perhaps a winner will too. Here is the same race as we
@@ -211,7 +214,8 @@ explorers.unrolling()
 #
 # A layer has the numbers `.batch`, `.channels`, `.filters` and `.itemsize`, which is the bytes in
 # one value. It also has the tuples `.size` (of the input), `.kernel` and `.output`. Each tuple has
-# two entries for an image, or three for a video. You will not need all of these. (1 to 3 lines.)
+# an entry for each axis that the kernel slides along, such as two for an image and three for a
+# video. You will not need all of these. (1 to 3 lines.)
 
 
 # %%
@@ -226,8 +230,9 @@ def im2col_size(layer):
 ex.im2col_size.check(im2col_size)
 
 # %% [markdown]
-# Take `digits`. A window holds 5×5 = 25 values, and the kernel fits in 24×24 = 576 places. At 4
-# bytes a value, GEMM needs 25 × 576 × 4 = 57,600 bytes. Here is that figure among all the others.
+# Take `digits`. A window holds 5×5 = 25 values from its one channel, and the kernel fits in 24×24 =
+# 576 places. At 4 bytes a value, GEMM needs 25 × 576 × 4 = 57,600 bytes. Here is that figure among
+# all the others.
 
 # %% tags=["slide"]
 figures.needs()
@@ -236,8 +241,11 @@ figures.needs()
 # Direct copies nothing, so it needs no scratch. Nor does Winograd, which handles a few values at a
 # time. GEMM and FFT can need millions of bytes, and the amount changes from layer to layer.
 #
-# You could work out GEMM's size because we showed you inside it. TensorFlow cannot see inside the
-# library, whose algorithms may change with any release. It has to be told.
+# FFT's 17 million bytes for one small image may surprise you. We use MIOpen's own formula, which
+# adds a large margin. Most of those bytes are never used, but MIOpen will not run FFT without them.
+#
+# Nobody outside the library could have guessed that margin, and the next release may change it. So
+# TensorFlow cannot work sizes out for itself, as you did. It has to be told.
 #
 # ## Part. The search
 #
@@ -299,7 +307,7 @@ explorers.room(ex.find.use())
 #
 # A search runs the losers as well as the winner. For `blur`, that takes 13 + 3.2 + 0.77 ms, or
 # about 17 ms, to choose an algorithm that runs in under 1 ms. Searching on every call would be
-# slower than never searching at all.
+# slower than always using the slowest algorithm.
 #
 # But training calls the same layer thousands of times, with new values in arrays of the same
 # shapes. So TensorFlow searches once, and keeps the result in a **cache**, which works like a
@@ -340,8 +348,9 @@ for call in (1, 2):
     print(f"call {call}:", tf.conv(x, w).ravel()[:4], "searches so far:", tf.searches)
 
 # %% [markdown]
-# Even the call that has just searched fails. Find had a good result, so something is lost between
-# `best` and the real run. Before we look at the config, see whether you can tell what it is.
+# Miss or hit, the real run has only the config to go on, and it fails. Yet FFT ran well inside
+# Find. So something is lost between `best` and the config. Before we look at the config, see
+# whether you can tell what it is.
 #
 # Here is the evidence for our four layers. We have added a fifth, `mix`, whose kernel is 1×1.
 
@@ -362,8 +371,8 @@ figures.evidence()
 # %% [markdown]
 # ### Exercise. What did the cache lose?
 #
-# Work out the rule behind that table. Given only `best`, for any layer, say whether the real run
-# will go wrong. (1 line.)
+# Work out the rule behind that table, and it will tell you what was lost. Given only `best`, for
+# any layer, say whether the real run will go wrong. (1 line.)
 
 
 # %%
@@ -386,7 +395,8 @@ figures.buffers(RocmBefore(clock=recorded_clock), LAYERS["blur"])
 
 # %% [markdown]
 # During the search, there is plenty. For the real runs there is nothing, and the dashed blocks show
-# what FFT should have had. Here are the two methods that are to blame.
+# what FFT should have had. Here are the two methods that are to blame. The class inherits `compute`
+# and all the rest, and `AlgorithmConfigBefore` is its config.
 
 # %% tags=["slide"]
 source(RocmBefore)
@@ -399,10 +409,13 @@ source(RocmBefore)
 # Then comes the real run, and TensorFlow must lend a new buffer. How large should it be? The config
 # does not say. Having no size to go on, the model lends 0 bytes.
 #
-# What happens next depends on the winner. MIOpen's FFT sees that the buffer is too small, does
-# nothing, and reports success. So the output is never written. On a GPU it would hold whatever was
-# in that memory before, and the model shows such values as NaN. GEMM does not check. On `digits` it
-# goes ahead, and writes its matrix past the end of the buffer. That is the crash.
+# What happens next depends on the winner. FFT sees that the buffer is too small, and returns at
+# once. It ought to report an error, but in MIOpen's source of the time it does not. That second
+# flaw is what makes our bug silent. The output is never written, so on a GPU it would hold whatever
+# was in that memory before. The model shows such values as NaN.
+#
+# GEMM does not check the buffer at all. On `digits` it goes ahead, and writes its matrix past the
+# end of the buffer. That is the crash.
 #
 # A winner that needs no scratch is unharmed, because 0 happens to be the right size. That is why
 # `audio` worked in the first cell: its winner is direct. `mix` works too, although GEMM wins it.
@@ -554,7 +567,7 @@ diff(RocmBefore, Rocm)
 #
 # - Each row is one statement of the real file, in our words.
 # - The field is in the config class, and the write is in the code for a miss.
-# - The read is in a function that sets scratch aside. An empty config asks it to search.
+# - The read is in a function with two branches: Find if the config is empty, or else a real run.
 #
 # ---
 # Have the room vote on a line number for each of the two tasks. In the last hunk, the old code
@@ -571,16 +584,22 @@ real.hunk("A")
 questions.left_out
 
 # %% [markdown]
-# Third, the read. It is in another file, in the function that sets scratch aside just before MIOpen
-# runs. TensorFlow goes through this one function both for a search and for a real run. It tells the
-# two apart by the config that it is given: to ask for a search, the caller passes an empty one.
-# Here are the function's start and, further down, its end.
+# Third, the read. It is in another file, in a function that gets MIOpen ready to run. That function
+# is given a config, and has to come up with an algorithm and a buffer.
+#
+# It has two branches. If the config is empty, it calls Find, and takes the winner and its size from
+# there. That is how the code above asks for a search. (It then gives the winner one more trial run,
+# which our pictures leave out.) If the config names an algorithm, this is a real run, and there is
+# no search.
+#
+# Both branches end at the same statement, which sets the buffer aside. Here are the start and the
+# end of the function, as they were *before* the pull request.
 
 # %%
-questions.size_on_a_hit
+questions.size_never_set
 
 # %% [markdown]
-# Now compare the end of that function before and after the pull request.
+# Now see what the pull request did to the end of that function.
 
 # %% tags=["slide"]
 real.hunk("E")
@@ -590,15 +609,17 @@ real.hunk("E")
 # sets the size. In C++, a number that was never set holds whatever was in that memory before, so the
 # buffer could have had any size. Our model uses 0, so that it fails in the same way every time.
 #
-# No user fell into that gap, because TensorFlow's convolutions did not yet call this function. The
-# pull request that made them call it also added line 2735.
+# No user fell into that gap. AMD was moving its code into TensorFlow piece by piece, and this
+# function had arrived before anything called it. Its read was switched off because the config had
+# no such field. Our pull request added the callers, the field and line 2735 together.
 #
 # ## Part. It still happens
 #
 # Frameworks still choose an algorithm for each shape, and the choice still decides how much memory
 # a layer takes. Here is PyTorch on an ordinary processor, with no GPU. We convolve a 35×35 image,
-# and then a 36×36 one. PyTorch's **profiler** notes which routines run, and how many bytes they
-# take. (`in_pytorch` runs the function if you have PyTorch, and shows a recording if you do not.)
+# and then one that is a pixel wider and taller. PyTorch's **profiler** notes which routines run,
+# and how many bytes they take. You need not follow the lines that sift its notes. (`in_pytorch`
+# runs the function if you have PyTorch, and shows a recording if you do not.)
 
 # %% [markdown] tags=["point"]
 # ### Shapes still choose the algorithm
@@ -644,9 +665,11 @@ im2col_size = ex.im2col_size.use()
 im2col_size(conv_layer(channels=16, size=(35, 35), filters=16, kernel=3))
 
 # %% [markdown]
-# It is the matrix of windows, to the byte. So an algorithm and its scratch belong to one exact
-# shape, which is why the cache's key holds every shape. Getting that scratch right still causes
-# trouble:
+# It is the matrix of windows, to the byte.
+#
+# Neither that algorithm nor that size was right for an image one pixel larger. A decision belongs
+# to one exact shape, which is why the cache's key holds every shape. And getting scratch right
+# still causes trouble:
 #
 # - In [May 2025](https://github.com/ROCm/MIOpen/pull/3715), MIOpen's search was reported to crash
 #   when it was lent about 1 GB and needed 5.5.
@@ -737,8 +760,12 @@ figures.survey(resnet18(batch=32), limit=8_000_000)
 
 # %% [markdown]
 # The hungriest layers are a surprise: they have 1×1 kernels. With a stride of 2, the image is no
-# longer the matrix, so GEMM has to copy. For these layers MIOpen copies the whole batch at once,
-# which your formula does not know about. So here a smaller batch does save scratch.
+# longer the matrix, so GEMM has to copy. For these layers MIOpen copies the whole batch at once, so
+# that one matrix product serves every image. Your formula does not know that special case, in which
+# a smaller batch does save scratch.
+#
+# There is no FFT in the table. Our own FFT takes any kernel, as it did for `blur`, but MIOpen's
+# took only a few 5×5 layers. For your network, the survey follows MIOpen.
 #
 # Your GPU's library has other algorithms, so take a survey as a list of layers to watch, and then
 # measure. PyTorch runs a search like ours when you set `torch.backends.cudnn.benchmark = True`,
@@ -758,7 +785,7 @@ try:
 except ImportError:
     found = recorded_layers()
 else:
-    net = nn.Sequential(  # your model here
+    net = nn.Sequential(  # your network here
         nn.Conv2d(3, 32, 7, stride=2, padding=3),
         nn.MaxPool2d(2),
         nn.Conv2d(32, 96, 5, padding="same"),
@@ -1080,8 +1107,10 @@ print(f"{np.mean(outputs[0] != outputs[1]):.0%} of the outputs differ")
 
 # %% [markdown]
 # That is one way for two runs with the same random seed to drift apart, as a user suspected in
-# [pytorch/pytorch #6351](https://github.com/pytorch/pytorch/issues/6351). The gap is not always in the
-# last digit. This kernel only copies its input, but Winograd first adds each value to a neighbour.
+# [pytorch/pytorch #6351](https://github.com/pytorch/pytorch/issues/6351). The gap is not always in
+# the last digit. The kernel below only copies the top left value of each window, so both outputs
+# should be 1. But Winograd first adds each value to a neighbour, and beside 100 million, a 1 is
+# rounded away.
 
 # %%
 spiky = np.float32([[[[1, 1, 1e8, 1], [0, 0, 0, 0], [0, 0, 0, 0]]]])
@@ -1124,8 +1153,9 @@ real.hunk("F")
 # one algorithm's size comes from the review thread. The comment in the code gives another reason:
 # MIOpen may have no algorithm that works without scratch.
 #
-# It was the third try. [#20708](https://github.com/tensorflow/tensorflow/pull/20708) had stored the
-# size as a part of the algorithm's description, and a later commit moved it out.
+# The pull request was the third try at storing the size.
+# [#20708](https://github.com/tensorflow/tensorflow/pull/20708) had stored the size as a part of the
+# algorithm's description, and a later commit moved it out.
 # [#26018](https://github.com/tensorflow/tensorflow/pull/26018) proposed that place again, and was
 # closed. AMD's own copy of TensorFlow already ran these convolutions in 2018. On 8 July 2019,
 # MIOpen 2.0 added the missing question.
@@ -1140,9 +1170,10 @@ real.hunk("F")
 # **Our scratch sizes** follow MIOpen's formulas, which include margins. Those are nearly all of
 # FFT's 17.3 MB on `blur`, and NumPy needs temporary arrays besides. Others have published what Find
 # told them on real GPUs: a user in [April 2019](https://github.com/ROCm/MIOpen/issues/87), for the
-# first layer below, and AMD, with
-# [a later MIOpen](https://github.com/ROCm/MIOpen/blob/01b6a315612a5dc4897c83ca3129bb861dda234f/src/kernels/gfx906_60.HIP.fdb.txt).
-# We chose layers that show where we differ, too.
+# first layer below, and AMD, with [a later
+# MIOpen](https://github.com/ROCm/MIOpen/blob/01b6a315612a5dc4897c83ca3129bb861dda234f/src/kernels/gfx906_60.HIP.fdb.txt).
+# We chose layers that show where we differ, too. "Not seen" marks a size that we did not find in
+# the report.
 
 # %%
 figures.against_real_gpus()

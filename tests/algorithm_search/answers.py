@@ -123,7 +123,11 @@ RIGHT = {
     "im2col_size": [with_numpy, axis_by_axis],
     "too_big": [yields_names, as_a_set, as_an_array],
     "find": [sorts_first, sorts_in_place],
-    "breaks": [lambda best: bool(best[2]), lambda best: np.int64(best.scratch_size) != 0],
+    "breaks": [
+        lambda best: bool(best[2]),
+        lambda best: best.scratch_size,
+        lambda best: np.int64(best.scratch_size) != 0,
+    ],
     "config": [Generated, ByVars],
     "fixed": [OwnConfig, WithoutTheTime, InANamespace, KeepsEverything],
     "padded": [lambda *size: -(-np.array(size) // 16) * 16, prints_as_it_pads],
@@ -262,6 +266,7 @@ WRONG = {
         (lambda p: p.channels * prod(p.kernel + p.output) * min(p.itemsize, 4), "differs"),
         (lambda p: np.prod([p.itemsize, p.channels, *p.kernel, *p.output], dtype="i4"), "32-bit"),
         (lambda p: p.channels * prod(p.kernel + p.output[:2]) * p.itemsize, "third axis"),
+        (lambda p: im2col_size(p) * (prod(p.kernel) > 1), "differs"),
         (with_the_first_stride, "differs"),
         (lambda p: p.channels * prod(p.output) * p.itemsize, "one value for each window"),
     ],
@@ -286,7 +291,7 @@ WRONG = {
     "breaks": [
         (lambda best: best.algorithm != "winograd", "name is not enough"),
         (lambda best: best.elapsed_ms > 0.5, "differs"),
-        (lambda best: best.scratch_size, "Return `True`"),
+        (lambda best: best.elapsed_ms, "Return `True`"),
     ],
     "config": [
         (SizeFirst, "after the others"),

@@ -1,5 +1,6 @@
 """The four measured layers, and what the core of lesson 3 says about them."""
 
+import numpy as np
 import pytest
 
 from helpers.algorithm_search import (
@@ -19,6 +20,7 @@ from helpers.algorithm_search import (
 from helpers.algorithm_search.measured import TIMED, recorded_times
 from helpers.algorithm_search.model.library import Call
 from helpers.algorithm_search.repairs import WorstCase
+from helpers.conv import conv
 from helpers.recorded import recording
 from tools.bench_algorithm_search import RUNS
 from tools.sources import chosen, read_source
@@ -76,6 +78,13 @@ def test_the_numbers_in_the_prose():
         )
 
 
+def test_most_of_ffts_scratch_for_the_blur_is_never_used():
+    layer, fft = LAYERS["blur"], ALGORITHMS["fft"]
+    x, w = layer.sample()
+    small = np.empty(fft.scratch_size(layer) // 50, np.uint8)
+    np.testing.assert_allclose(fft.compute(layer, x, w, small), conv(x, w), atol=1e-3)
+
+
 def test_lending_the_worst_case_fails_where_the_winner_needs_nothing():
     tight = {"clock": recorded_clock, "free": 10**6}
     assert outcome(WorstCase(**tight), LAYERS["audio"]).startswith("ScratchRefused")
@@ -92,7 +101,7 @@ def test_blur_falls_to_direct_when_fft_has_no_room():
 def test_the_figure_of_two_calls_shows_the_retry_only_on_request(retry):
     draw = figures.two_calls if retry else figures.buffers
     figure = draw(RocmBefore(clock=recorded_clock), LAYERS["blur"])
-    counts = [figure.drawing.body.count(x) for x in ("retry", "17.3 MB", "Find times", "not given")]
+    counts = [figure.drawing.body.count(x) for x in ("retry", "17.3 MB", "Find tries", "not given")]
     assert counts == [retry, retry, 3, 2]
 
 

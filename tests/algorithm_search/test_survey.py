@@ -33,10 +33,10 @@ def test_on_resnet18_it_names_the_hungriest_layers_and_what_a_limit_excludes():
     shortcut, stem = 4 * 32 * (64 + 128) * 28**2, 4 * 3 * 7**2 * 112**2
     searches, most, batch, excluded, advice = lines(resnet18(32), limit=8_000_000)[-5:]
     assert "pass: 11," in searches
-    assert most.startswith(f"Most scratch: layer2.0.downsample.0, {shortcut:,} bytes for gemm;")
-    assert most.endswith(f"conv1, {stem:,} bytes for gemm.")
+    assert most.startswith(f'Most scratch: "layer2.0.downsample.0" needs {shortcut:,} bytes')
+    assert most.endswith(f'"conv1" needs {stem:,} bytes for gemm.')
     assert "batch of 16" in batch and f"{shortcut // 2:,}" in batch
-    assert excluded.endswith("excludes gemm for layer2.0.downsample.0, layer3.0.downsample.0.")
+    assert excluded.endswith('gemm for "layer2.0.downsample.0", "layer3.0.downsample.0".')
     assert advice.endswith(f"raise the limit to {shortcut:,}.")
     assert "excludes nothing" in lines(resnet18(32), limit=shortcut)[-1]
     assert "A smaller batch would not" in lines(resnet18(2))[-2]
@@ -46,7 +46,7 @@ def test_on_resnet18_it_names_the_hungriest_layers_and_what_a_limit_excludes():
 def test_the_advice_for_a_network_that_cannot_run_is_the_least_limit_that_lets_it():
     least = 4 * 32 * 27 * 112**3
     assert lines(NETWORK)[-1].endswith(f"raise the limit to {least:,}.")
-    assert "Nothing fits for last," in lines(NETWORK, limit=least - 1)[-1]
+    assert 'Nothing fits for "last",' in lines(NETWORK, limit=least - 1)[-1]
     assert "excludes nothing" in lines(NETWORK, limit=least)[-1]
 
 

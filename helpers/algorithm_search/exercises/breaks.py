@@ -9,6 +9,7 @@ import numpy as np
 from helpers.algorithm_search import ProfileResult, solutions
 from helpers.algorithm_search.measured import TIMED, recorded_winner
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
+from helpers.kit.compare import kind
 
 # Results for other layers: a tiny need, a slow winner with none, and a need beyond 32 bits.
 OTHERS = [
@@ -20,8 +21,11 @@ OTHERS = [
 
 def run(breaks: Any, best: ProfileResult) -> bool:
     verdict = breaks(best)
-    if not isinstance(verdict, bool | np.bool_):
-        raise NotYet("Return `True` if the call goes wrong, and `False` if it does not.")
+    if not isinstance(verdict, int | np.integer | np.bool_):  # a size will do: 0 counts as False
+        raise NotYet(
+            f"Your code gave {kind(verdict)}. Return `True` if the call goes wrong, and `False` if "
+            "it does not."
+        )
     return bool(verdict)
 
 

@@ -48,8 +48,8 @@ def stored(cls: Any) -> str:
         raise NotYet(HIDDEN)
     if not hasattr(config, "algorithm"):
         raise NotYet(
-            f"`remember` gave {kind(config)}. It should return a config: an object with an "
-            "attribute `.algorithm`."
+            f"`remember` gave {kind(config)} with no attribute `.algorithm`. A config needs one, "
+            "because TensorFlow reads the winner's name from it."
         )
     if config.algorithm is None:
         raise NotYet('Your config names no algorithm, and to TensorFlow that means "search".')

@@ -23,6 +23,7 @@ def cases() -> Iterator[Scenario]:
         {"channels": 2, "size": (6, 5), "filters": 3, "kernel": 2, "padding": 1, "dilation": 2},
         {"channels": 3, "size": (7, 9), "filters": 4, "kernel": (1, 4), "stride": (1, 2)},
         {"channels": 2, "size": (7, 5), "filters": 3, "kernel": (3, 2), "padding": (0, 2)},
+        {"channels": 4, "size": (7, 8), "filters": 3, "kernel": 1, "stride": 3},
         {"channels": 5, "size": (5, 6), "filters": 2, "kernel": 3, "dtype": "float16"},
         {"channels": 2, "size": (5, 6, 9), "filters": 3, "kernel": (2, 3, 4)},
         {"channels": 33, "size": (120, 110, 100), "filters": 2, "kernel": 3, "dtype": "float64"},

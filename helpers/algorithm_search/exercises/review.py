@@ -36,7 +36,7 @@ def cases() -> Iterator[Scenario]:
                 "header, which names `time_s` or `time_ms`. Other lines have a number there."
             ) from None
         if not all(np.allclose(a, b, 0, 0, equal_nan=True) for a, b in zip(want, got)):
-            seen = "a wrong answer"
+            seen = "the two readers disagree"
         elif not any(want[1:]):
             seen = "no line after the first chunk"
         elif find_layout(old.header).to_ms == 1:

@@ -28,9 +28,9 @@ def direct_and_gemm() -> Figure:
         "direct",
         _labelled("kernel", W[:, None], "purple"),
         "×",
-        _labelled("the input, in place", views, lambda i, j: "blue" if views[i][j] else "empty"),
+        _labelled("what each weight meets", views, lambda i, j: "blue" if views[i][j] else "empty"),
         "=",
-        _labelled("terms", terms, "plain"),
+        _labelled("products", terms, "plain"),
         "add down →",
         _labelled("output", terms.sum(0), "good"),
     )

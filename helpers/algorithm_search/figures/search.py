@@ -110,7 +110,7 @@ def _timeline(events: list[Event], layer: ConvParameters) -> Figure:
         elif event.step in ("miss", "hit"):
             during = "call 1, a miss" if event.step == "miss" else "call 2, a hit"
         elif event.step in ("time", "run"):
-            what = "real run of" if event.step == "run" else "retry" if held[1:] else "Find times"
+            what = "real run of" if event.step == "run" else "retry" if held[1:] else "Find tries"
             steps.append(f"{what} {event.algorithm}\n{during}")
         if event.step in ("store", "run"):  # the allocator goes, and its buffers with it
             low, now = 0.0, len(steps) - 1
