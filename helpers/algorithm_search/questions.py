@@ -26,7 +26,7 @@ which_calls = Question(
     "The first call on `blur` gave NaN. That was a miss, so it searched. What will a second call "
     "on `blur` do?",
     {
-        "Give the right answer, now that the cache is filled": "The first call had filled the cache "
+        "Give the right answer, now that the cache is filled": "The first call had filled it "
         "before its real run. Look at what the last two lines of `compute` use, on each call.",
         "Search again, because the first call failed": "Nothing raised an error, so TensorFlow "
         "does not know that it failed. The config is in the cache, and this call is a hit.",

@@ -101,7 +101,8 @@ def test_blur_falls_to_direct_when_fft_has_no_room():
 def test_the_figure_of_two_calls_shows_the_retry_only_on_request(retry):
     draw = figures.two_calls if retry else figures.buffers
     figure = draw(RocmBefore(clock=recorded_clock), LAYERS["blur"])
-    counts = [figure.drawing.body.count(x) for x in ("retry", "17.3 MB", "Find tries", "not given")]
+    labels = ("retry", "17.3 MB", "Find tries", "not given")
+    counts = [figure.drawing.body.count(f">{label}") for label in labels]
     assert counts == [retry, retry, 3, 2]
 
 
