@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from helpers.launch.advice import advice, name_clashes
+from helpers.launch.advice import AFRESH, INDENT, advice, name_clashes
 from helpers.launch.arguments import (
     LAB_FLAGS as LAB_FLAGS,
     OUR_FLAGS as OUR_FLAGS,
@@ -19,6 +19,7 @@ from helpers.launch.lab import lab_arguments
 from helpers.notebooks import Notebook, originals
 from helpers.notebooks.copies import learner_copy
 from helpers.notebooks.reader import Unreadable
+from helpers.pull_request import files, fixes
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -67,8 +68,22 @@ def copy_lessons(folder: Path, solved: bool) -> None:
             print(f"  kept    {target.name}{advice(target, notebook)}")
         else:
             print(f"  copied  {target.name}")
+    copy_project(folder, solved)
     for note in name_clashes(folder):
         print(note)
+
+
+def copy_project(folder: Path, solved: bool) -> None:
+    """Copy the library that notebook 07 works on, unless its folder's name is taken."""
+    target = folder / files.PROJECT
+    if files.write_new(target, fixes.solved() if solved else files.original()):
+        print(f"  copied  {target.name}/")
+    elif os.path.isdir(target / files.PACKAGE):
+        print(f"  kept    {target.name}/")
+    else:
+        print(
+            f"  kept    {target.name}{INDENT}It is not notebook 07's library. To get that, {AFRESH}"
+        )
 
 
 def write_new(target: Path, notebook: Notebook) -> bool:

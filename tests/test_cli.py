@@ -24,7 +24,7 @@ def copy(folder, *options):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.is_file()}
 
 
 def test_copies_are_valid_unsolved_and_free_of_outputs(tmp_path):
@@ -201,14 +201,17 @@ def test_an_option_replaces_our_default():
 def test_an_accented_folder_on_an_ascii_console(tmp_path):
     env = {**os.environ, "PYTHONIOENCODING": "ascii"}
     command = [sys.executable, "-m", "helpers.cli", str(tmp_path / ACCENTED), "--copy-only"]
-    assert subprocess.check_output(command, env=env).count(b"copied") == len(NAMES)
+    assert subprocess.check_output(command, env=env).count(b"copied") == len(NAMES) + 1
 
 
 def test_jupyterlab_serves_the_folder_on_loopback_behind_its_token(tmp_path):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with browser.lab(tmp_path) as (origin, token):
         with direct.open(f"{origin}/api/contents?token={token}") as reply:
-            assert sorted(item["name"] for item in json.load(reply)["content"]) == NAMES
+            assert sorted(item["name"] for item in json.load(reply)["content"]) == [
+                *NAMES,
+                "project",
+            ]
         with pytest.raises(urllib.error.HTTPError, match="403"):
             direct.open(f"{origin}/api/contents")
 

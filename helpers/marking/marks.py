@@ -58,6 +58,9 @@ class Mark:
         ]:
             if names := self._of_kind(kind):
                 flags.append(f"{words}: {', '.join(names)}")
+        wrote = any(result.account for result in self.results.values())
+        if self.work and wrote and not any(self.work.files):
+            flags.append("carries no changed files; were its outputs cleared?")
         # A syntax error in another cell shows as a name that is lacking.
         if self.work and (self._of_kind("syntax error") or self._of_kind("lacking")):
             flags += _other_python(self.work)

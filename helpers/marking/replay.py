@@ -28,6 +28,7 @@ from helpers.notebooks.manifest import editions, latest_edition
 
 MAGICS = ("time", "capture", "writefile", "run")  # the ones that an answer may depend on
 MAX_WORDS = 600  # characters of a verdict that are passed on
+MAX_ACCOUNT = 50_000  # and of a description with its diff
 KINDS = {  # what the marks call each cause of a verdict; any other is "wrong"
     "known mistake": "known mistake",
     "error": "error",
@@ -49,6 +50,7 @@ class Replay:
         outline = editions()[job.get("edition", latest_edition())][job["lesson"]]
         self.exercises = {step.name: getattr(self.module, step.name) for step in outline.exercises}
         self.fatal = {tuple(place) for place in job["fatal"]}  # statements that never came back
+        self.files = dict(enumerate(job.get("files", [])))
         self.ours = [ast.parse(text).body for text in outline.code]
         self.unchanged = {ast.dump(statement) for cell in self.ours for statement in cell}
         self.cells = [self.parse(text) for text in job["code"]]
@@ -106,6 +108,9 @@ class Replay:
         """Run a cell, carrying on after any error. True if it lacked a name."""
         cell, extra = self.cells[number], self.unchecked(self.cells[number])
         self.lacks_a_name = False
+        for name, files in self.files.get(number, {}).items():
+            if name in self.exercises:
+                self.exercises[name].handed_in = files
         spoilt = False  # a check would now be given whatever had the answer's name before
         for i, statement in enumerate([*cell.statements, *extra]):
             if (number, i) in self.fatal:
@@ -166,12 +171,14 @@ class Replay:
         check = exercise.check
 
         def watched(answer: Any) -> Verdict:
-            self.saw(exercise, verdict := check(answer))
+            verdict = check(answer)
+            account = exercise.account(answer) if hasattr(exercise, "account") else ""
+            self.saw(exercise, verdict, account)
             return verdict
 
         exercise.check = watched  # type: ignore[method-assign]
 
-    def saw(self, exercise: Exercise, verdict: Verdict) -> None:
+    def saw(self, exercise: Exercise, verdict: Verdict, account: str) -> None:
         name = exercise.name
         self.lacks_a_name |= verdict.cause == "missing name"
         borrowed = verdict and borrows(self.statement, self.origins, name, exercise.defines)
@@ -179,18 +186,22 @@ class Replay:
             self.note(name, "not attempted", "reference", "The reference itself was checked.")
         elif verdict:
             self.passed.add(name)
-            self.note(name, "passed")
+            self.note(name, "passed", account=account)
         elif self.unasked and name in self.checked:
             return  # perhaps no answer at all, but a variable that shares its name
         elif verdict.status == "not attempted" and verdict.cause != "missing name":
             self.note(name, "not attempted")
         else:
-            self.note(name, "not yet", KINDS.get(verdict.cause, "wrong"), verdict.sentence)
+            kind = KINDS.get(verdict.cause, "wrong")
+            self.note(name, "not yet", kind, verdict.sentence, account)
 
-    def note(self, name: str, status: str, kind: str = "", words: str = "") -> None:
+    def note(
+        self, name: str, status: str, kind: str = "", words: str = "", account: str = ""
+    ) -> None:
         last_counts = name in self.exercises and self.exercises[name].last_answer_counts
         replaces = last_counts and status != "not attempted"
-        self.tell(exercise=name, result=[status, kind, words[:MAX_WORDS]], replaces=replaces)
+        result = [status, kind, words[:MAX_WORDS], account[:MAX_ACCOUNT]]
+        self.tell(exercise=name, result=result, replaces=replaces)
 
 
 def quiet_shell() -> InteractiveShell:

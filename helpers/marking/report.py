@@ -87,7 +87,7 @@ def _lesson(work: Submission, marks: list[Mark]) -> str:
     columns = "".join(f"<div><h3>{title}</h3>{body}</div>" for title, body in panels.items())
     return (
         f'<p>{rich(words)}</p>{_mistakes(outline, marks)}<div class="columns">{columns}</div>'
-        f"{_predictions(work, marks)}{_people(outline, marks)}"
+        f"{_predictions(work, marks)}{_people(outline, marks)}{_accounts(outline, marks)}"
     )
 
 
@@ -141,7 +141,7 @@ def _predictions(work: Submission, marks: list[Mark]) -> str:
 
 
 def _people(outline: Outline, marks: list[Mark]) -> str:
-    """Everything that names or quotes a learner is in here, or under "Not marked"."""
+    """Everything that names or quotes a learner has the class `names`, as this has."""
     sets, core = sets_of(outline), core_of(outline)
     parts = {f"Set {name}": steps for name, steps in sets.items()} or {
         "Core": core,
@@ -160,6 +160,22 @@ def _people(outline: Outline, marks: list[Mark]) -> str:
         rows.append([escape(mark.file), *scores, stop, escape(mark.notes) + failures])
     listed = _table(["File", *parts, "Stopped at", "Notes"], rows)
     return f'<div class="names"><h3>Who stopped where</h3>{listed}</div>'
+
+
+def _accounts(outline: Outline, marks: list[Mark]) -> str:
+    """Each description, review comment and diff, as text for the instructor to judge."""
+    body = ""
+    for step in outline.exercises:
+        results = [(mark.file, mark.results[step.name]) for mark in marks]
+        entries = [
+            f"<details><summary>{escape(file)}: {result.status}</summary>"
+            f"<pre>{escape(result.account)}</pre></details>"
+            for file, result in results
+            if result.account
+        ]
+        if entries:
+            body += f"<h4>{rich(step.heading)}</h4>{''.join(entries)}"
+    return f'<div class="names"><h3>What they wrote</h3>{body}</div>' if body else ""
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

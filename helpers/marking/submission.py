@@ -1,8 +1,10 @@
 """Read a handed-in notebook. Its lesson and edition come from its code, never from its name."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from helpers.marking.carried import Carried, carried_by
 from helpers.marking.solved import solved_note
 from helpers.marking.votes import first_votes
 from helpers.notebooks.cells import checks_in, code_cells, edition_in, text_of
@@ -18,6 +20,8 @@ class Submission(NamedTuple):
     votes: dict[str, str]  # the option first chosen, by question
     solved: str  # why it seems to be a --solved copy, if it does
     python: str = ""  # what it was written on, such as "Python 3.12", if it says
+    files: Sequence[Carried] = ()  # for each code cell, the files that its checks saved
+    refusals: Sequence[str] = ()
 
     @property
     def outline(self) -> Outline:
@@ -33,7 +37,10 @@ def submission(data: bytes) -> Submission:
     edition = _edition(whole, lesson)
     solved = "a --solved copy" if _stamped_solved(notebook) else solved_note(code, lesson)
     votes = first_votes(cells, lesson, edition)
-    return Submission(lesson, edition, code, votes, solved, _python(notebook))
+    found = [carried_by(cell) for cell in cells]
+    files = [carried for carried, _ in found]
+    refusals = [refusal for _, refused in found for refusal in refused]
+    return Submission(lesson, edition, code, votes, solved, _python(notebook), files, refusals)
 
 
 def _python(notebook: Notebook) -> str:

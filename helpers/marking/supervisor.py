@@ -26,6 +26,7 @@ class Result(NamedTuple):
     status: str = "not attempted"
     kind: str = ""
     words: str = ""
+    account: str = ""  # in notebook 07, the learner's description or comment, and their diff
 
     @property
     def rank(self) -> tuple[int, bool]:
@@ -36,7 +37,7 @@ def run(work: Submission, cancelled: Event) -> tuple[dict[str, Result], list[str
     """Each exercise's best result, and notes on whatever else was stopped."""
     results = {step.name: Result() for step in work.outline.exercises}
     fatal: list[list[int]] = []
-    notes: list[str] = []
+    notes = list(work.refusals)
     deadline = time.monotonic() + limits.NOTEBOOK_SECONDS
 
     def keep(name: str, result: Result, replaces: bool = False) -> None:
@@ -44,7 +45,13 @@ def run(work: Submission, cancelled: Event) -> tuple[dict[str, Result], list[str
             results[name] = result
 
     while True:
-        job = {"lesson": work.lesson, "edition": work.edition, "code": work.code, "fatal": fatal}
+        job: dict[str, Any] = {
+            "lesson": work.lesson,
+            "edition": work.edition,
+            "code": work.code,
+            "fatal": fatal,
+        }
+        job["files"] = work.files
         events, ending = _attempt(job, deadline, cancelled)
         for event in events:
             if "exercise" in event:

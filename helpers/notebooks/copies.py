@@ -36,11 +36,17 @@ def _solve(notebook: Notebook, file: str) -> None:
     for cell in code_cells(notebook):
         if outline.cell_of(name := checked_in(cell)) is not None:
             cell["source"] = solved_cell(lesson, outline, name).splitlines(keepends=True)
+            # Where a part of the answer is in files, an output carries them.
+            cell["outputs"] = getattr(_exercise(lesson, name), "solved_outputs", list)()
+
+
+def _exercise(lesson: str, name: str) -> Any:
+    return getattr(importlib.import_module(f"{lesson}.exercises"), name)
 
 
 def solved_cell(lesson: str, outline: Outline, name: str) -> str:
     """An exercise's cell with the reference answer in it."""
-    exercise = getattr(importlib.import_module(f"{lesson}.exercises"), name)
+    exercise = _exercise(lesson, name)
     place = outline.cell_of(name)
     assert place is not None
     certain = [code for code in outline.code[:place] if not checks_in(code)]  # never skipped

@@ -18,13 +18,22 @@ each_notebook = pytest.mark.parametrize(
     "source",
     [pytest.param(source, id=f"{source.stem[:2]}-{name}") for source, name in LESSONS.items()],
 )
-# The notebooks that re-live a pull request: not the introduction, nor the review lab.
+# Notebook 07's answers are files, and tests/pull_request tries them.
+each_notebook_answered_in_cells = pytest.mark.parametrize(
+    "source",
+    [
+        pytest.param(source, id=f"{source.stem[:2]}-{name}")
+        for source, name in LESSONS.items()
+        if name != "pull_request"
+    ],
+)
+# The notebooks that re-live a pull request: not the introduction, nor those for practice.
 each_lesson = pytest.mark.parametrize(
     "source",
     [
         pytest.param(source, id=f"{source.stem[:2]}-{name}")
         for source, name in LESSONS.items()
-        if name not in ("start", "review_lab")
+        if name not in ("start", "review_lab", "pull_request")
     ],
 )
 

@@ -17,6 +17,7 @@ each_exercise = pytest.mark.parametrize(
     [
         pytest.param(source, exercise, id=f"{source.stem[:2]}-{lesson}-{exercise.name}")
         for source, lesson in LESSONS.items()
+        if lesson != "pull_request"  # its answers are files, and its own tests try them
         for exercise in vars(part(source, "exercises")).values()  # retired ones too
         if isinstance(exercise, Exercise)
     ],

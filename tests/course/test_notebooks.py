@@ -22,6 +22,7 @@ from tests.course import (
     committed,
     each_lesson,
     each_notebook,
+    each_notebook_answered_in_cells,
     exercises,
     makers,
     part,
@@ -87,7 +88,7 @@ def test_with_every_exercise_skipped_each_other_cell_runs_twice_in_a_row(source)
         assert shown(first) == shown(second) or not steady(first), first.source
 
 
-@each_notebook
+@each_notebook_answered_in_cells
 def test_solved_it_passes_and_later_cells_work_with_every_right_answer(source, tmp_path):
     solved = nbformat.reads(json.dumps(learner_copy(built_path(source), solved=True)), 4).cells
     solved = [c for c in solved if c.cell_type == "code" and not ONLY_SHOWS.fullmatch(c.source)]

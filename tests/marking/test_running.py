@@ -23,7 +23,8 @@ def test_a_solved_copy_passes_everything_and_is_flagged(number):
     assert "--solved" in mark.notes and mark.row()["stopped_at"] == "Finished"
 
 
-@each_number
+# Notebook 07's answers are files, which tests/pull_request hands in.
+@pytest.mark.parametrize("number", [p.name[:2] for p in originals() if p.name[:2] != "07"])
 def test_blanks_earn_nothing_even_if_the_reference_is_checked(number):
     notebook = copy_of(number)
     names = [name for name in map(checked_in, notebook["cells"]) if name]

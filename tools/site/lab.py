@@ -7,6 +7,7 @@ from pathlib import Path
 
 from helpers.notebooks import originals
 from helpers.notebooks.copies import learner_copy
+from helpers.pull_request import files
 from tools.site import HERE, kernel, write
 from tools.site.programs import build_python, run
 
@@ -24,6 +25,7 @@ def build(folder: Path) -> None:
         kernel.build(lite / "static" / "pyodide")
         for original in originals():
             write(lite / "files" / original.name, json.dumps(learner_copy(original), indent=1))
+        files.write(lite / "files" / files.PROJECT, files.original())
         config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": CONFIG}
         write(lite / "jupyter-lite.json", json.dumps(config))
         options = ["--no-sourcemaps", "--apps=lab"]

@@ -1,0 +1,78 @@
+"""Each docstring is the review comment that a failure gets."""
+
+import functools
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from sprig import Linear, load, predict, quantize, save
+
+
+def uneven(inputs, outputs, lines):
+    """A layer that four bits hold exactly, given a scale for each of its "rows" or "columns"."""
+    rng, layer = np.random.default_rng(0), Linear(1, outputs)
+    signs = rng.integers(2, size=(outputs, inputs), dtype=np.int8) * 2 - 1
+    sizes = rng.uniform(0.1, 2, (outputs, 1) if lines == "rows" else inputs)
+    layer.weight.assign(signs * sizes.astype(np.float32))
+    layer.bias.assign(rng.normal(size=outputs))
+    return layer
+
+
+def check_results(layer, quantized, batch):
+    x = np.random.default_rng(1).normal(size=(batch, layer.weight.shape[1]))
+    np.testing.assert_allclose(predict(quantized, x), predict(layer, x), atol=0.01)
+
+
+@functools.cache
+def measured(inputs, outputs, lines):
+    """The bytes that a quantized layer keeps, and that a call adds, each over the float size."""
+    layer, x = uneven(inputs, outputs, lines), np.ones((1, inputs), np.float32)
+    tracemalloc.start()
+    try:
+        quantized = quantize(layer)
+        before, _ = tracemalloc.get_traced_memory()
+        tracemalloc.reset_peak()
+        predict(quantized, x)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    check_results(layer, quantized, batch=2)
+    return kept / layer.weight.data.nbytes, (peak - before) / layer.weight.data.nbytes
+
+
+@pytest.mark.parametrize("lines", ["rows", "columns"])
+@pytest.mark.parametrize("inputs, outputs", [(7, 3), (33, 301), (258, 129)])
+def test_the_results_are_as_before(inputs, outputs, lines):
+    """The results have changed for this layer. Sizes may be odd, the scales may belong to rows or
+    to columns, there is a bias, and a batch may hold several inputs."""
+    layer = uneven(inputs, outputs, lines)
+    check_results(layer, quantize(layer), batch=3)
+
+
+def test_the_results_follow_a_load(tmp_path):
+    """After `load`, the layer goes on using something that was made from its old weights."""
+    layer, quantized = uneven(33, 70, "columns"), quantize(uneven(33, 70, "rows"))
+    predict(quantized, np.ones((1, 33)))
+    save(quantize(layer), tmp_path / "layer.npz")
+    load(quantized, tmp_path / "layer.npz")
+    check_results(layer, quantized, batch=1)
+
+
+LARGE = [(1000, 1024, "rows"), (1031, 1001, "columns")]
+
+
+@pytest.mark.parametrize("inputs, outputs, lines", LARGE)
+def test_a_call_needs_little_memory(inputs, outputs, lines):
+    """For this layer, a call on one input goes wrong, or still needs more than a quarter of the
+    memory of the float32 weights. The limit holds whether scales belong to rows or to columns."""
+    _, share_added = measured(inputs, outputs, lines)
+    assert share_added < 0.25
+
+
+@pytest.mark.parametrize("inputs, outputs, lines", LARGE)
+def test_the_layer_is_still_small(inputs, outputs, lines):
+    """A call adds little memory, but only because the layer now holds far more than four bits a
+    weight all the time. The device has no room for that either."""
+    share_kept, _ = measured(inputs, outputs, lines)
+    assert share_kept < 0.25

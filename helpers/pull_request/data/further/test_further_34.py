@@ -1,0 +1,78 @@
+"""Each docstring is the review comment that a failure gets."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from sprig import AvgPool2d, Conv2d, Tensor, cross_entropy, ops, predict
+from sprig.windows import windows
+
+# Each gives the same values as its argument, laid out in memory in another way.
+LAYOUTS = {
+    "packed": lambda x: x,
+    "channels last": lambda x: x.transpose(0, 2, 3, 1).copy().transpose(0, 3, 1, 2),
+    "batch last": lambda x: x.transpose(1, 2, 3, 0).copy().transpose(3, 0, 1, 2),
+    "columns first": lambda x: x.swapaxes(2, 3).copy().swapaxes(2, 3),
+    "fortran": np.asfortranarray,
+    "cropped": lambda x: np.pad(x, [(0, 0), (0, 0), (0, 0), (0, 1)])[..., :-1],
+    "mirrored": lambda x: x[..., ::-1].copy()[..., ::-1],
+}
+each_layout = pytest.mark.parametrize("layout", LAYOUTS)
+
+
+def images(channels=3):
+    return np.random.default_rng(0).normal(size=(2, channels, 4, 6)).astype(np.float32)
+
+
+@each_layout
+def test_convolution(layout):
+    """`Conv2d` gives wrong results for images that are laid out in memory in this way. The values
+    alone should decide the result, however the array was made."""
+    for channels in (3, 1):
+        x, layer = images(channels), Conv2d(channels, 2, 2)
+        patches = np.lib.stride_tricks.sliding_window_view(x, (2, 2), axis=(2, 3))
+        expected = np.einsum("nchwij,fcij->nfhw", patches, layer.weight.data)
+        np.testing.assert_allclose(predict(layer, LAYOUTS[layout](x)), expected, atol=1e-4)
+
+
+@each_layout
+def test_pooling(layout):
+    """Convolution is right now, but `AvgPool2d` gives wrong results for images laid out in this
+    way. What code do the two have in common?"""
+    x = images()
+    expected = x.reshape(2, 3, 2, 2, 3, 2).mean(axis=(3, 5))
+    np.testing.assert_allclose(predict(AvgPool2d(2), LAYOUTS[layout](x)), expected, atol=1e-5)
+
+
+@each_layout
+def test_training_on_a_tensor(layout):
+    """Predictions are right, but training is not. Here the images come as a `Tensor`, and the
+    gradients still depend on their layout."""
+    grads = []
+    for data in (images(), LAYOUTS[layout](images())):
+        x, layer = Tensor(data, requires_grad=True), Conv2d(3, 2, 2)
+        cross_entropy(ops.flatten(layer(x)), np.array([0, 1])).backward()
+        grads.append(np.append(x.grad, layer.weight.grad))
+    np.testing.assert_allclose(*grads, atol=1e-4)
+
+
+def test_the_windows_of_ordinary_images_are_still_a_view():
+    """The results are right, but `windows` now copies even images that are packed in the usual
+    order. It was written to avoid that copy. Please copy only when you must, or never."""
+    x = images()
+    is_a_view = np.shares_memory(windows(x, 2), x)
+    assert is_a_view
+
+
+def test_a_layer_does_not_copy_ordinary_images():
+    """The results are right, but a layer now copies even images that are packed in the usual order.
+    Please copy only when you must, or never."""
+    x, layer = np.ones((4, 4, 128, 128), np.float32), AvgPool2d(8)
+    tracemalloc.start()
+    try:
+        predict(layer, x)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak_bytes < x.nbytes

@@ -1,0 +1,110 @@
+"""Each docstring is the review comment that a failure gets."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from sprig import Module, NormalizedLinear, Sequential, fit, load, predict, save
+
+
+class Classifier(Module):
+    def __init__(self, head):
+        self.head = head
+
+    def forward(self, x):
+        return self.head(x)
+
+
+def check_predictions(model, layer):
+    """With the identity as its input, a layer gives back its own rows of length 1."""
+    weights = layer.weight.data
+    rows = weights / np.sqrt((weights**2).sum(axis=1, keepdims=True))
+    expected = rows.T + layer.bias.data
+    np.testing.assert_allclose(predict(model, np.eye(weights.shape[1])), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda layer: layer, Sequential, lambda layer: Classifier(Sequential(layer))]
+)
+def test_every_load_takes_effect_at_any_depth(wrap):
+    """A layer can still predict with old weights after `load_state`. The layer may be alone or deep
+    inside a model, and may be loaded many times."""
+    layer = NormalizedLinear(5, 3)
+    model = wrap(layer)
+    for seed in (1, 2, 1, 3):
+        predict(model, np.eye(5))
+        state = wrap(NormalizedLinear(5, 3, seed)).state()
+        model.load_state(state)
+        np.testing.assert_array_equal(layer.weight.data, NormalizedLinear(5, 3, seed).weight.data)
+        check_predictions(model, layer)
+
+
+def test_weights_that_are_nearly_the_same():
+    """New weights go unnoticed when they resemble the old ones. Here two of them swap places."""
+    layer = NormalizedLinear(3, 2)
+    for weights in ([[1, 2, 3], [4, 5, 6]], [[1, 2, 3], [4, 6, 5]]):
+        layer.load_state({"weight": np.float32(weights), "bias": np.zeros(2)})
+        check_predictions(layer, layer)
+
+
+def test_loading_from_a_file(tmp_path):
+    """The same fault is still there when the weights come from a file, through `load`."""
+    layer = NormalizedLinear(4, 2)
+    predict(layer, np.eye(4))
+    save(NormalizedLinear(4, 2, seed=1), tmp_path / "other.npz")
+    load(layer, tmp_path / "other.npz")
+    check_predictions(layer, layer)
+
+
+def test_a_weight_that_two_layers_share():
+    """Two layers may share one parameter. When one of them is loaded, the other still predicts with
+    the old values. It is the parameter that changed: can the parameter itself say so?"""
+    first, second = NormalizedLinear(4, 2), NormalizedLinear(4, 2)
+    second.weight = first.weight
+    predict(second, np.eye(4))
+    first.load_state(NormalizedLinear(4, 2, seed=1).state())
+    check_predictions(second, second)
+
+
+def test_a_model_keeps_its_parameter_objects():
+    """`load_state` now swaps in new `Parameter` objects. An optimizer made earlier still holds the
+    old ones, so its steps would no longer reach the model."""
+    layer = NormalizedLinear(4, 2)
+    weight = layer.weight
+    layer.load_state(NormalizedLinear(4, 2, seed=1).state())
+    assert layer.weight is weight
+
+
+def test_a_snapshot_survives_a_load():
+    """Loading now changes a snapshot that `state()` gave out earlier. The README promises that a
+    snapshot keeps its values."""
+    layer = NormalizedLinear(4, 2)
+    snapshot = layer.state()
+    layer.load_state(NormalizedLinear(4, 2, seed=1).state())
+    np.testing.assert_array_equal(snapshot["weight"], NormalizedLinear(4, 2).weight.data)
+
+
+def test_training_after_a_load():
+    """After a load and some more training, the predictions come from old weights."""
+    layer = NormalizedLinear(4, 2)
+    for steps in (1, 1, 2):
+        layer.load_state(NormalizedLinear(4, 2, seed=steps).state())
+        check_predictions(layer, layer)
+        fit(layer, np.eye(4), np.array([0, 1, 1, 0]), epochs=steps)
+        check_predictions(layer, layer)
+
+
+@pytest.mark.parametrize("loads", [0, 1])
+def test_the_cache_still_hits(loads):
+    """The predictions are right, but the layer now normalizes unchanged weights again for each one.
+    The cache was there to save that work. Please keep it, and have it notice the change."""
+    layer = NormalizedLinear(4, 2)
+    for _ in range(loads):
+        layer.load_state(NormalizedLinear(4, 2, seed=1).state())
+    predict(layer, np.eye(4))
+    with mock.patch("numpy.linalg.norm", wraps=np.linalg.norm) as norm:
+        predict(layer, np.eye(4))
+        predict(layer, np.ones((1, 4)))
+    times_normalized = norm.call_count
+    assert times_normalized == 0

@@ -1,0 +1,1 @@
+"""Issue 42. A test here fails before the fix, and passes after it."""

@@ -1,0 +1,256 @@
+"""Other right fixes for each issue, and shallow ones with words that their verdict must hold."""
+
+from helpers.pull_request.fixes import FIXES
+
+MODULE, LAYERS, TENSOR = "sprig/module.py", "sprig/layers.py", "sprig/tensor.py"
+CONV, WINDOWS, SCRATCH = "sprig/conv.py", "sprig/windows.py", "sprig/scratch.py"
+CODEC, QUANTIZED, CHECKPOINT = "sprig/codec.py", "sprig/quantized.py", "sprig/checkpoint.py"
+
+LOADS = "parameter.data = np.array(state[name], np.float32)"
+KEY = "key = (self.weight, self.weight.version)"
+NEXT = "\n            "
+RAVEL = 'images.ravel(order="K")'
+PRODUCT = "product = x.data @ self.weight.decode().T"
+GUESS = "axis = shape.index(len(scales))"
+BORROW = "with borrow(patches.shape) as buffer:"
+GRAD = "kernels_grad = (grad @ matrix).sum(axis=0)"
+NEEDS_GRAD = (CONV, "import Tensor, record", "import Tensor, needs_grad, record")
+ROWS, NUMPY, _ = FIXES[31]
+
+
+def in_blocks(size, decode="self.weight.decode(slice(i, i + size))"):
+    parts = f"[x.data @ {decode}.T for i in range(0, self.weight.shape[0], size)]"
+    return (QUANTIZED, PRODUCT, f"size = {size}\n        product = np.hstack({parts})")
+
+
+FIXES_THAT_PASS = {
+    "issue_42": {
+        "counts by hand": [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version += 1")],
+        "keys on the values": [(LAYERS, KEY, "key = self.weight.data.tobytes()")],
+        "counts in a setter": [
+            (
+                TENSOR,
+                "    def assign(",
+                "    def __setattr__(self, name, value):\n"
+                "        super().__setattr__(name, value)\n"
+                "        if name == 'data':\n"
+                "            self.version = getattr(self, 'version', 0) + 1\n\n"
+                "    def assign(",
+            )
+        ],
+    },
+    "issue_34": {
+        "ravels in C order": [(WINDOWS, RAVEL, "images.ravel()")],
+        "uses NumPy's own view": [
+            (
+                WINDOWS,
+                "    pixel = images.itemsize",
+                "    slide = np.lib.stride_tricks.sliding_window_view\n"
+                "    return slide(images, (size, size), (2, 3))[:, :, ::step, ::step]\n"
+                "    pixel = images.itemsize",
+            )
+        ],
+        "packs every tensor": [(TENSOR, "asarray(data, np.float32)", "asarray(data, 'f4', 'C')")],
+    },
+    "issue_38": {
+        "makes the matrix again": [
+            (CONV, GRAD, f"matrix = patches.reshape(batch, down * across, -1)\n        {GRAD}")
+        ],
+        "borrows only to predict": [
+            NEEDS_GRAD,
+            (
+                CONV,
+                BORROW,
+                "from contextlib import nullcontext\n"
+                "    own = needs_grad(weight) and nullcontext(np.empty(patches.shape, 'f4'))\n"
+                "    with own or borrow(patches.shape) as buffer:",
+            ),
+        ],
+    },
+    "issue_45": {
+        "saves the scales in their shape": [
+            (
+                CHECKPOINT,
+                '"scales"] = layer.weight.scales',
+                '"scales"] = np.expand_dims(layer.weight.scales, 1 - layer.weight.axis)',
+            ),
+            (
+                CHECKPOINT,
+                GUESS,
+                "axis = int(len(scales) == 1) if scales.ndim == 2 else shape.index(len(scales))"
+                f"{NEXT}scales = scales.ravel()",
+            ),
+        ],
+    },
+    "issue_31": {
+        "one row at a time": [ROWS, NUMPY, in_blocks(1)],
+        "a sixteenth at a time": [ROWS, NUMPY, in_blocks("-(-self.weight.shape[0] // 16)")],
+        "64 rows at a time": [ROWS, NUMPY, in_blocks(64)],
+    },
+}
+
+FIXES_THAT_FAIL = {
+    "issue_42": {
+        "no change": ([], "Now mend the library"),
+        "a change elsewhere": ([(CONV, "", "# a note\n")], "still fails with your library"),
+        "no cache": ([(LAYERS, "if key != self._cache_key:", "if True:")], "Please keep it"),
+        "clears only itself": (
+            [(MODULE, LOADS, f"{LOADS}{NEXT}self._cache_key = None")],
+            "deep inside a model",
+        ),
+        "clears every layer inside": (
+            [(MODULE, LOADS, f"{LOADS}{NEXT}for _, m in self.walk(): m._cache_key = None")],
+            "share one parameter",
+        ),
+        "resets the version": (
+            [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version = -1")],
+            "loaded many times",
+        ),
+        "keys on the first weight": (
+            [(LAYERS, KEY, "key = (self.weight.version, self.weight.data[0, 0])")],
+            "swap places",
+        ),
+        "writes in place": (
+            [(MODULE, LOADS, f"parameter.data[...] = state[name]{NEXT}parameter.version += 1")],
+            "snapshot",
+        ),
+        "takes no copy": (
+            [
+                (
+                    MODULE,
+                    LOADS,
+                    f"parameter.data = np.asarray(state[name]){NEXT}parameter.version += 1",
+                )
+            ],
+            "used to work",
+        ),
+    },
+    "issue_34": {
+        "always copies": ([(WINDOWS, RAVEL, "images.flatten()")], "copy only when you must"),
+        "copies in the tensor": (
+            [(MODULE, "else Tensor(x))", "else Tensor(np.ascontiguousarray(x)))")],
+            "come as a `Tensor`",
+        ),
+        "only pooling": (
+            [
+                (
+                    CONV,
+                    "windows(x.data, size, step",
+                    "windows(np.ascontiguousarray(x.data), size, step",
+                )
+            ],
+            "`Conv2d` gives wrong",
+        ),
+        "only channels last": (
+            [(WINDOWS, RAVEL, "images.ravel('C' if images.strides[1] == 4 else 'K')")],
+            "`Conv2d` gives wrong",
+        ),
+        "true strides of another array": (
+            [
+                (
+                    WINDOWS,
+                    "    return as_s",
+                    "    image, channel, row, pixel = images.strides\n    return as_s",
+                )
+            ],
+            "`Conv2d` gives wrong",
+        ),
+    },
+    "issue_38": {
+        "always copies": (
+            [(CONV, "matrix.mT\n", "matrix.mT\n        matrix = matrix.copy()\n")],
+            "each prediction now allocates",
+        ),
+        "no sharing": (
+            [(SCRATCH, "MAX_IDLE = 8", "MAX_IDLE = 0")],
+            "each prediction now allocates",
+        ),
+        "two buffers in turn": (
+            [
+                (SCRATCH, "", "\nimport itertools\nturns = itertools.cycle([1, 2])\n"),
+                (
+                    SCRATCH,
+                    "    buffer = _idle.pop",
+                    "    real, shape = shape, (*shape, next(turns))\n    buffer = _idle.pop",
+                ),
+                (SCRATCH, "np.empty(shape,", "np.empty(real,"),
+            ],
+            "this many times",
+        ),
+        "keeps every copy": (
+            [
+                *FIXES[38],
+                (CONV, "matrix.copy()", "matrix.copy(); KEPT.append(matrix)"),
+                (CONV, "", "KEPT = []\n"),
+            ],
+            "piles up",
+        ),
+    },
+    "issue_45": {
+        "prefers columns": (
+            [(CHECKPOINT, GUESS, "axis = int(len(scales) == shape[1])")],
+            "other weights than it was saved with",
+        ),
+        "rows only when square": (
+            [
+                (
+                    CODEC,
+                    "    return min(",
+                    "    if weights.shape[0] == weights.shape[1]:\n"
+                    "        del candidates[1]\n    return min(",
+                )
+            ],
+            "less accurate",
+        ),
+        "forgets old files": (
+            [FIXES[45][0], (CHECKPOINT, GUESS, 'axis = int(arrays[prefix + "axis"])')],
+            "saved before your change",
+        ),
+        "saves the floats too": (
+            [
+                *FIXES[45],
+                (
+                    CHECKPOINT,
+                    "= layer.weight.axis",
+                    "= layer.weight.axis; arrays[prefix + 'w'] = layer.weight.decode()",
+                ),
+            ],
+            "file has grown",
+        ),
+    },
+    "issue_31": {
+        "decodes once and keeps it": (
+            [
+                (
+                    QUANTIZED,
+                    "        self.bias = ",
+                    "        self.floats = self.weight.decode()\n        self.bias = ",
+                ),
+                (QUANTIZED, "self.weight.decode().T", "self.floats.T"),
+            ],
+            "used to work",
+        ),
+        "keeps it, and follows a load": (
+            [
+                (
+                    CODEC,
+                    "    def decode(self) -> np.ndarray:",
+                    "    def decode(self):\n        return self.floats\n\n"
+                    "    @__import__('functools').cached_property\n    def floats(self):",
+                )
+            ],
+            "holds far more",
+        ),
+        "slices after decoding": (
+            [NUMPY, in_blocks(500, "self.weight.decode()[i : i + size]")],
+            "still fails with your library",
+        ),
+        "drops the last rows": (
+            [
+                *FIXES[31],
+                (QUANTIZED, "self.weight.shape[0], 16", "max(self.weight.shape[0] - 15, 1), 16"),
+            ],
+            "",
+        ),
+    },
+}
