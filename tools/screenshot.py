@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from helpers.cli import write_new
+from helpers.cli import copy_project, write_new
 from helpers.notebooks.copies import learner_copy
 from tools import browser
 from tools.sources import built_path, chosen
@@ -28,6 +28,7 @@ def main() -> None:
             shutil.copy(original, root)
         else:
             write_new(Path(root, original.name), learner_copy(original, args.solved))
+            copy_project(Path(root), args.solved)
         with (
             browser.lab(Path(root), dark=args.dark) as (origin, token),
             browser.tab(origin, HEIGHT) as tab,

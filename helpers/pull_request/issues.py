@@ -81,7 +81,11 @@ class Issue(ProjectExercise):
         )
         regressions = {failed.test for failed in before.failures} & set(after.passed)
         if not regressions:
-            raise Refused("No one test both fails without our own fix and passes with it.")
+            raise Refused(
+                "Without our own fix, your file fails before any test has run. Move that code into "
+                "a function whose name starts with `test_`.",
+                showing.failure(before.failures[0]),
+            )
         return regressions
 
     def _try_their_change(self, attempt: Attempt, regressions: set[str]) -> None:

@@ -22,7 +22,6 @@
 
 # %%
 import numpy as np
-import pytest
 
 from helpers.digits import load_digits
 from helpers.kit import begin, progress
