@@ -29,8 +29,8 @@ from helpers.pull_request.files import PACKAGE, PROJECT, Files, write
 SECONDS = 5  # of processor time for one test, so that a busy machine changes no verdict
 WAITING_SECONDS = 60  # by the clock, for a loop that sleeps
 MAX_ERROR = 900  # characters
-# These plugins would write files, take over the debugger, need threads, or only take time.
-UNWANTED = ["cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin"]
+# These plugins would write files, need threads, or only take time.
+UNWANTED = ["cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin"]
 UNWANTED += ["threadexception", "unraisableexception"]
 OPTIONS = ["--capture=no", "--tb=no", "--quiet", *(f"-pno:{name}" for name in UNWANTED)]
 # The plugins and options of whoever runs this must not change a verdict.
