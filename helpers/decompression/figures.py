@@ -47,7 +47,7 @@ def classifier() -> Figure:
     guesses = CLASSIFIER.run(IMAGES[:12]).argmax(axis=1).tolist()
     return Figure(
         draw.column(
-            draw.note("Some test digits, and what the model reads", bold=True),
+            draw.note("Some test digits, and the model's answers", bold=True),
             _digits(guesses),
             draw.bars(sizes, "What is in the file", unit="bytes", tone=tones, limit=room),
         ),
@@ -112,7 +112,7 @@ def misread(model: Model) -> Figure:
     return Figure(
         draw.column(
             draw.row(*(draw.image(w, name, zoom=1.4, limits=(-128, 127)) for name, w in shown)),
-            draw.note("What the model then reads", bold=True),
+            draw.note("The model's answers", bold=True),
             _digits(guesses),
         ),
         "The old kernel takes the packed bytes for weights. Then it reads on past their end, where "

@@ -59,8 +59,8 @@ old_kernel = Question(
     "We give our compressed model to a runtime that has only old kernels like this one. What "
     "happens?",
     {
-        "It refuses to load the model": "It would need a reason. The filter still has its old "
-        "shape and type, and nothing in the kernel asks whether it is compressed.",
+        "It refuses to load the model": "It would have to notice. The filter still has its old "
+        "shape and type, and nothing in the kernel reads the file's note of what is compressed.",
         "It runs, and the answers are wrong": "Any byte is a valid int8, so packed indices pass "
         "for weights.",
         "It crashes when the packed bytes run out": "The kernel has an address and a shape. It "
@@ -71,8 +71,8 @@ old_kernel = Question(
 
 scratch_size = Question(
     "Without compression, running the model takes 640 bytes of RAM. `dense1` has 12,288 weights, "
-    "which pack into 4,608 bytes at 3 bits and 1,536 at 1 bit. How many bytes of RAM does it take "
-    "once `dense1` is compressed?",
+    "which pack into 4,608 bytes at 3 bits and 1,536 at 1 bit. How many bytes of RAM does the "
+    "model take once `dense1` is compressed?",
     {
         "Still 640: weights live in flash": "The packed ones do. But your kernel asked for "
         "somewhere to decode them.",
@@ -131,7 +131,7 @@ books_the_ram = change.find_line(
         "48 values, and we did not compress it.",
         141: "The arithmetic is the reason why the whole filter is needed. But it runs in Eval, "
         "and by then the plan has been made.",
-        147: "That is about the filter, but it runs in Eval. By then the plan has been made.",
+        147: "That runs in Eval, and by then the plan has been made.",
     },
 )
 

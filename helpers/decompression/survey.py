@@ -47,8 +47,8 @@ def survey(model: Model) -> Shown:
     lines.append(
         f"The table leaves out {total - _flash(filters.values()):,} of the file's {total:,} bytes "
         "of constants: biases, and whatever else is not one of these filters. Each change in "
-        "flash is for the whole file, with the tables and the list of what is compressed. That "
-        f"list has {SHARED_METADATA} bytes that are paid only once, however many layers you choose."
+        "flash is for the whole file, with the tables and the note of what is compressed. That "
+        f"note has {SHARED_METADATA} bytes that are paid only once, however many layers you choose."
     )
     header = ["Layer", "Filter bytes", "Known part of the head" if plan.notes else "Head"]
     header += ["Flash at 1 bit", *(f"{width} bits" for width in WIDTHS[1:])]

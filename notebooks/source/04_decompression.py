@@ -5,7 +5,7 @@
 # **Flash** keeps its contents when the power is off, so it holds the program and the model's file.
 # **RAM** holds whatever changes while the program runs.
 #
-# Our device has 24,576 bytes of flash to spare for a model, and 10,240 bytes of RAM. Here is a
+# Our device has 24,576 bytes of flash and 10,240 bytes of RAM to spare for a model. Here is a
 # trained network that reads handwritten digits. Will its file fit?
 
 # %%
@@ -20,8 +20,8 @@ print(f"file: {plain.flash:,} bytes, which is {plain.flash - FLASH:,} too many")
 # It will not, so we are going to compress it. The method is that of painting by numbers: list a few
 # values in a table, and in place of each weight store a short number that says which value to use.
 #
-# There is a catch, and it is the subject of this lesson. The code that multiplies needs real
-# weights. So just before a compressed layer runs, its weights are written out again, in RAM.
+# There is a catch, and it is the subject of this lesson. The code that multiplies needs the
+# weights themselves. So just before a compressed layer runs, its weights are written out again, in RAM.
 # **Compression saves one memory by spending the other**, and our model has to fit both.
 #
 # The library that reads a model's file and runs its layers is called a **runtime**. TFLite Micro is
@@ -59,8 +59,9 @@ begin(ex, edition=3)
 # ## Part. Fewer values, fewer bits
 #
 # First, where do the bytes go? The network has five layers with weights. Three are convolutions:
-# `conv1`, `depthwise1` and `conv2`. The other two are **dense** layers, in which every output is a
-# weighted sum of every input.
+# `conv1`, `conv2`, and between them a cheaper kind called `depthwise1`, which treats each plane of its
+# input separately. The other two are **dense** layers, in which every output is a weighted sum of
+# every input.
 #
 # TFLite Micro calls the whole array of a layer's weights its **filter**, whatever the kind of
 # layer, and so will we. Each weight here is an int8: a whole number from -128 to 127, which takes
@@ -80,9 +81,14 @@ begin(ex, edition=3)
 figures.classifier()
 
 # %% [markdown]
+# "Everything else" is many small things: the description of each layer, the names of its arrays, and
+# a few constants for each of its outputs. Our method needs long runs of similar numbers, so we leave
+# all that alone.
+#
 # The obvious place to start is the largest filter. `dense1` turns 256 inputs into 48 outputs, so
-# its filter has 48 rows of 256 weights: 12,288 in all. The weights that feed one output are called
-# a **channel**. Here, a channel is a row.
+# its filter has 48 rows of 256 weights: 12,288 in all. Each row makes one output, and is called a
+# **channel** of the filter. The word is borrowed from convolutions, where such a set of weights makes
+# one channel of the output image. `conv2` makes 64 of those, so its filter has 64 channels.
 #
 # A table helps only if it is short, and a channel has well over a hundred different values. So our
 # first step is to make do with fewer. We sort a channel's weights into 8 groups of nearby values,
@@ -166,7 +172,7 @@ print(f"file: {small.flash:,} bytes, where we have room for {FLASH:,}")
 # | Before: the weights | 12,288 × 1 byte | 12,288 |
 # | After: the packed indices | 12,288 × 3 bits | 4,608 |
 # | After: the tables | 48 channels × 8 values | 384 |
-# | After: a note in the file that says how `dense1` is compressed | | 152 |
+# | After: a note in the file that lists what is compressed | 112, plus 40 for each filter listed | 152 |
 # | **Saved** | 12,288 − 4,608 − 384 − 152 | **7,144** |
 #
 # ## Part. Write the decoder
@@ -280,10 +286,12 @@ print(f"accuracy, decoding dense1 on the way: {accuracy(small, decode=my_decoder
 figures.plain_plan()
 
 # %% [markdown]
-# Time runs from left to right, one step of the model in each column. (Two of the steps have no
-# weights: `quantize` turns the pixels into int8, and `reshape` flattens an image.) Each block is an
-# activation. Its height is its size in bytes, and its width is how long it is needed: from the step
-# that writes it to the step that reads it.
+# Time runs from left to right, one step of the model in each column. Three steps have no weights.
+# At step 0 the image arrives, as 64 floats of 4 bytes each. `quantize` turns those into int8, and
+# later `reshape` flattens an image into a row.
+#
+# Each block is an activation. Its height is its size in bytes. It stretches from the step that writes
+# it to the step that reads it, because that is how long it is needed.
 #
 # Look at column 6. While `dense1` runs, only two blocks are needed: its input of 256 bytes, and its
 # output of 48. Now look along the bottom of the picture. The bytes that hold that input held the
@@ -344,10 +352,13 @@ print(f"accuracy with the old kernels: {accuracy(small, kernels=kernels.BEFORE):
 figures.misread(small)
 
 # %% [markdown]
-# No error, and the answers are little better than guesses. The file still gives the filter's shape as
-# 48 by 256, so the kernel reads 12,288 bytes. The first 4,608 are packed indices, and the rest are
-# not part of the filter at all. Any byte is a valid int8, so nothing looks wrong. Decoding does not
-# happen by itself: each kernel has to ask for it. (The real authors met this too. They missed the
+# No error, and the answers are little better than guesses. The file does have its note of what is
+# compressed, but the note is kept apart from the filters, and this kernel never asks for it. What the
+# kernel sees is a filter whose shape is still 48 by 256. So it reads 12,288 bytes. The first 4,608 are
+# packed indices, and the rest are not part of the filter at all. Any byte is a valid int8, so nothing
+# looks wrong.
+#
+# Decoding does not happen by itself: each kernel has to ask for it. (The real authors met this too. They missed the
 # kernels for one family of processors at first, and those ran and gave wrong numbers.)
 #
 # ### Exercise. Teach one kernel
@@ -362,7 +373,8 @@ figures.misread(small)
 # | `context.get_tensor_data(node, i, handle)` | Runs the decoder on input `i`, writing into that scratch, and returns the result. |
 #
 # If input `i` is not compressed, the first books nothing and the second returns the input as it is.
-# Your kernel must keep no array between inferences, since that would be RAM outside the plan.
+# Your kernel must not rely on weights kept from an earlier inference: the scratch is only borrowed,
+# and a copy would be RAM outside the plan.
 # (About 4 lines.)
 
 
@@ -416,7 +428,7 @@ questions.scratch_size
 explorers.scratch()
 
 # %% [markdown]
-# It does not. This is the same kind of picture as before, on a much larger scale: the activations
+# The plan no longer fits. This is the same kind of picture as before, on a much larger scale: the activations
 # have shrunk to thin strips, and the tall block is `dense1`'s scratch. Why is it so tall?
 #
 # The pull request left the arithmetic alone, and that code expects an ordinary array of weights. An
@@ -502,8 +514,9 @@ widths = ...
 ex.budgets.check(widths)
 
 # %% [markdown]
-# With such a choice the model fits at last. Notice that the size of the file alone would never have
-# led you to it. A file does not show how much RAM it will take.
+# There is a choice that fits, and the size of the file alone would never have led you to it. The layer
+# that saves the most flash is the one layer that has to stay plain. The bytes must come from filters
+# that are small enough to be decoded in the RAM that we have.
 
 # %% [markdown]
 # ## Part. The change
@@ -533,7 +546,7 @@ diff(before.FullyConnected, after.FullyConnected)
 #
 # Now for the real dense kernel, which is in C++. You need not read C++: each row below is one
 # statement of the real file, with its real line number, told in our words. A `+` marks a row that
-# the change added. We show the version that was merged in the end.
+# the change added. We show the version that was merged in the end, as pull request #3006.
 #
 # Two things differ from our runtime. The two methods are spelt `Prepare` and `Eval`. And compression
 # can be switched off altogether when the runtime is built, to save flash on devices that do not need
@@ -569,11 +582,14 @@ questions.fills_the_ram
 real.hunk("D")
 
 # %% [markdown]
+# So the real change is your own edit: one request in `Prepare`, and one new way to fetch the filter in
+# `Eval`. Those two lines make the answers right, and the same two lines spend the RAM.
+#
 # ## Part. It still happens
 #
 # Large language models meet the same problem, with gigabytes in place of kilobytes. A popular method
 # called QLoRA stores each weight as a 4-bit index into a table of 16 values. Its arithmetic needs
-# real weights too, so every layer has to be decoded as it is used.
+# the weights themselves too, so every layer has to be decoded as it is used.
 #
 # Below is one dense layer of that kind in PyTorch, with QLoRA's table and random indices. It has 2,048
 # channels of 2,048 weights. Packed at 4 bits each, they would take about 2 million bytes. A decoded
@@ -606,8 +622,12 @@ def whole_or_in_pieces():
     x = torch.ones(2048)
     for channels in (2048, 64):
         with torch.profiler.profile(profile_memory=True) as profiler:
-            pieces = indices.split(channels)
-            y = torch.cat([table[piece] @ x for piece in pieces])  # decode, then multiply
+            y = torch.zeros(2048)
+            for start in range(0, 2048, channels):
+                rows = slice(start, start + channels)
+                weights = table[indices[rows]]  # decode: look up every index in these rows
+                y[rows] = weights @ x
+                del weights  # let them go, before the next piece is decoded
         largest = max(step.self_cpu_memory_usage for step in profiler.events())
         print(f"{channels} at a time: largest new array {largest:,} bytes, y[0] = {y[0]:.2f}")
 
@@ -615,7 +635,7 @@ def whole_or_in_pieces():
 in_pytorch(ex, whole_or_in_pieces)
 
 # %% [markdown]
-# Decoded whole, the layer takes 2,048 × 2,048 × 4 bytes, which is nearly 17 million. That is eight
+# The largest new array is `weights`. Decoded whole, the layer takes 2,048 × 2,048 × 4 bytes, which is nearly 17 million. That is eight
 # times its packed size, and just what it would take with no compression at all. Decoded in 32
 # pieces, it needs a 32nd of that at any moment, and gives the same output. Here the pieces cost us
 # one loop. In a kernel that is tuned by hand they cost a rewrite, so projects often begin with the
@@ -624,8 +644,8 @@ in_pytorch(ex, whole_or_in_pieces)
 # - In [ONNX Runtime #28712](https://github.com/microsoft/onnxruntime/pull/28712) (2026), one layer
 #   was decoded whole into 970 MB of scratch. Decoding it in pieces cut that to 125 MB.
 # - In [ExecuTorch #20480](https://github.com/pytorch/executorch/pull/20480) (2026), decoding one
-#   4-bit layer took about 10 GiB. It was one of the reasons why a language model could not be
-#   prepared on a consumer graphics card.
+#   4-bit layer took over 10 GB. It was one of the reasons why a language model could not be converted
+#   to that runtime's format on an ordinary graphics card.
 #
 # ## Part. Review this patch
 #
@@ -635,7 +655,7 @@ in_pytorch(ex, whole_or_in_pieces)
 #
 # Here is a patch from another setting, a library for tables of data. A colleague has made it use
 # less memory. A column with few distinct values now lists them once, and stores a one-byte index
-# for each row. The tests pass. Would you approve?
+# for each row, which the patch calls a *code*. The tests pass. Would you approve?
 
 # %% [markdown] tags=["point"]
 # ### Review a patch
@@ -770,7 +790,7 @@ explorers.clustering()
 # A wider index is gentler on the weights, but each extra bit doubles the length of every table. At
 # 7 bits, `dense1`'s indices take 10,752 bytes, and its 48 tables of 128 values take 6,144 more.
 # Together that is well over the 12,288 bytes that we began with. A small filter reaches that point
-# sooner.
+# sooner. The file also gains its note of what is compressed, which TFLite calls **metadata**.
 
 # %%
 questions.break_even
@@ -779,9 +799,8 @@ questions.break_even
 explorers.sizes()
 
 # %% [markdown]
-# Compression pays when many weights share each table. The file also gains some **metadata**, the
-# note that lists what is compressed: about 110 bytes, plus 40 for each filter. For a very small
-# filter, that alone can outweigh the saving.
+# Compression pays when many weights share each table. For a very small filter, the metadata alone
+# can outweigh the saving.
 #
 # ## Optional: write the packer
 #
@@ -866,8 +885,8 @@ def look_up(indices, tables, channel_axis):
 ex.look_up.check(look_up)
 
 # %% [markdown]
-# With `unpack`, that makes a decoder for every layer. Eight indices fill exactly `bit_width` bytes,
-# so it can unpack a few bytes at a time. Let us compress the depthwise layer too, and run on it.
+# With `unpack`, that makes a decoder for every layer. It unpacks eight indices at a time, which fill
+# exactly `bit_width` bytes, so that it never has a long list of digits to handle. Let us compress the depthwise layer too, and run on it.
 
 # %%
 unpack, look_up = ex.unpack.use(), ex.look_up.use()
@@ -1007,7 +1026,7 @@ real.hunk("C")
 figures.memories()
 
 # %% [markdown]
-# TFLite Micro has a test that guards this memory. It loads a speech model, and fails if any of
+# TFLite Micro has a test that guards this memory. It loads a keyword model, which listens for a spoken word. It fails if any of
 # several totals moves by more than 3%. With compression built in, the total for the kernels' own
 # records went from 840 bytes to 920, nearly 10%. Yet *that model has no compressed weights*.
 #
@@ -1019,7 +1038,7 @@ real.hunk("A")
 
 # %% [markdown]
 # Each of the two fields takes 4 bytes, and we recorded that the struct grew from 64 bytes to 72.
-# The speech model has five dense layers. That explains 5 × 8 = 40 bytes of the 80.
+# The keyword model has five dense layers. That explains 5 × 8 = 40 bytes of the 80.
 #
 # ### Exercise. The missing bytes
 #

@@ -273,6 +273,8 @@ WRONG = {
     ],
     "budgets": [
         ({"dense1": 6}, "so is the scratch"),
+        ({"conv2": 2, "dense2": 2}, "as narrow as it can bear"),
+        ({"conv2": 4, "dense2": 2}, "How few bits"),
         ({"conv2": 8}, "from 1 to 7"),
         ({"conv2": 2.0}, "whole number"),
     ],

@@ -58,6 +58,8 @@ def test_the_budgets_need_conv2_at_two_bits_and_both_small_layers():
             tight.append(choice)
     assert tight == [(2, 2, 2), (2, 2, 3)]
     assert cost({"conv2": 1}).missed() == ["accuracy"]
+    for small in ("conv1", "depthwise1", "dense2"):  # no one of them is enough
+        assert all(cost({"conv2": 2, small: width}).missed() for width in range(1, 8))
 
 
 def test_the_shortcuts_agree_with_the_model():

@@ -24,6 +24,8 @@ def cases() -> Iterator[Scenario]:
                 )
         found = cost({name: width and int(width) for name, width in widths.items()})
         missed = " and ".join(found.missed())
+        if missed == "flash" and widths.get("conv2") == 2:
+            missed += ", even with conv2 at 2 bits"
         return Seen(
             f"misses the budget for {missed}" if missed else "meets all three budgets",
             f"flash: {found.flash:,} bytes (at most {FLASH:,})\n"
@@ -41,9 +43,14 @@ MISTAKES = [
         "width, so the largest layer is the one that you cannot compress.",
     ),
     Mistake(
+        {"conv2": 3},
+        "RAM and accuracy are fine, but the file is too large. Of the layers that RAM allows, "
+        "`conv2` has the most to give. How few bits can it bear?",
+    ),
+    Mistake(
         {"conv2": 2},
-        "RAM and accuracy are fine, but the file is too large. Make `conv2` as narrow as it can "
-        "bear. The rest has to come from the small layers.",
+        "RAM and accuracy are fine, and `conv2` is as narrow as it can bear. The file is still "
+        "too large, so the last bytes have to come from more than one of the small layers.",
     ),
     Mistake(
         {"conv2": 1},
