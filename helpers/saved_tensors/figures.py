@@ -93,18 +93,26 @@ def cause() -> Figure:
 
 
 def symptom() -> Figure:
-    """The first cell's program, and what comes of its gradient on each backend."""
+    """The first cell's values, and what comes of its gradient on each backend."""
     program, values = PROGRAMS["tile(neg(x))"]
+    x = np.array(values)
+    y = np.tile(-x, 2)
+    steps = {"x": x, "h": -x, "y": y, "loss": y.sum()}
+    chain = [[draw.Box(f"{name}\n{v.tolist()}", "blue")] for name, v in steps.items()]
+    forward = draw.boxes(chain, [("x", "h", "neg"), ("h", "y", "tile"), ("y", "loss", "sum")])
     ends, told = [], []
     for backend in ("cpu", "node"):
         dx = Lifetimes("before", backend, program, values).result
         words = str(dx.numpy().astype(int).tolist()) if dx else "a crash"
-        ends.append(draw.Box(f"on {backend}: {words}", "good" if dx else "bad", backend))
+        ends.append([draw.Box(f"on {backend}: {words}", "good" if dx else "bad")])
         told.append(f"{words} on {backend}")
-    loss = draw.Box(f"the gradient of\nsum(tile(neg(x), [2]))\nat x = {values}", "blue", "loss")
     return Figure(
-        draw.boxes([[None, loss], [ends[0], None, ends[1]]], [("loss", "cpu"), ("loss", "node")]),
-        f"One program, on two backends. Its gradient is {told[0]}, and {told[1]}.",
+        draw.column(
+            draw.titled("Working out the loss", forward),
+            draw.titled("Asking for the gradient of x", draw.boxes(ends, gap=20)),
+        ),
+        f"Both backends work out the loss, {y.sum()}. Asking for its gradient gives {told[0]}, "
+        f"and {told[1]}.",
     )
 
 
@@ -112,9 +120,9 @@ def crash() -> Figure:
     """The life of each buffer in the first cell, up to the crash."""
     return Figure(
         life(Lifetimes("before", "node", *PROGRAMS["tile(neg(x))"])),
-        "The first cell, on node. Time runs to the right, and each row is one buffer. The output "
-        "of `neg` is freed when the forward scope closes, and needed again by the gradient of "
-        "`tile`.",
+        "The first cell, on node. Each row is one buffer, and each column shows who holds it at "
+        "the end of that step. The output of `neg` is freed when the forward scope closes, and "
+        "needed again by the gradient of `tile`.",
     )
 
 

@@ -1,13 +1,13 @@
 # %% [markdown]
 # # 5. Saved tensors: the gradient that came too late
 #
-# Here is TensorFlow.js (**tfjs**), a framework for training networks in JavaScript, as it behaved for
-# one week of March 2019. We give it a tiny loss function. It negates three numbers, lays two copies of
-# them end to end with `tile`, and adds everything up. Then we ask for the gradient.
+# Here is TensorFlow.js (**tfjs**), a framework for training networks in JavaScript, as it behaved
+# for one week of March 2019. We give it a tiny loss function. It negates three numbers, lays two
+# copies of them end to end with `tile`, and adds everything up. Then we ask for the gradient.
 #
 # tfjs can hand its arithmetic to any of several **backends**. The one called "cpu" is plain
-# JavaScript. The one called "node" runs on a server, and calls TensorFlow's fast C++ code. A program
-# should give the same answer on each, so let us try both.
+# JavaScript. The one called "node" runs on a server, and calls TensorFlow's fast C++ code. A
+# program should give the same answer on each, so let us try both.
 
 # %%
 from helpers.saved_tensors import DisposedError, Engine
@@ -20,7 +20,7 @@ def first_gradient(tf):
         return tf.sum(y)
 
     try:
-        return tf.grad(loss)([1, 2, 3])  # the gradient of loss, at x = [1, 2, 3]
+        return tf.grad(loss)(tf.tensor([1, 2, 3]))  # the gradient of loss, at this x
     except DisposedError as error:
         return f"CRASH. {error}"
 
@@ -32,14 +32,14 @@ print("node:", first_gradient(Engine("before", "node")))
 # The same code works on one backend and crashes on the other. By the middle of the lesson you will
 # know every word of that message.
 #
-# Here is the idea behind it. A framework works out the loss first, and the gradients afterwards. The
-# gradients need some of the in-between results, such as `h`. But those results take up memory, so the
-# framework throws away each one that nobody has asked it to keep. If some code forgets to ask, its
-# gradient comes looking for something that is gone.
+# Here is the idea behind it. A framework works out the loss first, and the gradients afterwards.
+# The gradients need some of the in-between results, such as `h`. But those results take up memory,
+# so the framework throws away each one that nobody has asked it to keep. If some code forgets to
+# ask, its gradient comes looking for something that is gone.
 #
-# We will re-live [tensorflow/tfjs-core #1636](https://github.com/tensorflow/tfjs-core/pull/1636), the
-# pull request that fixed this crash before it reached any release. In about {minutes} minutes you
-# will be able to:
+# We will re-live [tensorflow/tfjs-core #1636](https://github.com/tensorflow/tfjs-core/pull/1636),
+# the pull request that fixed this crash before it reached any release. In about {minutes} minutes
+# you will be able to:
 #
 # - say what a gradient needs from the computation that came before it;
 # - predict when a result's memory is given back;
@@ -48,8 +48,9 @@ print("node:", first_gradient(Engine("before", "node")))
 #
 # `Engine` is not tfjs itself. It is our **model** of it: a small imitation in Python, which we have
 # checked against the real thing. We always call an engine `tf`, as tfjs programs do. The next cell
-# imports the rest of what we need. (Coming back after a break? Select the cell that you reached, and
-# choose *Run > Run All Above Selected Cell*. If an import fails, the first cell of notebook 00 says why.)
+# imports the rest of what we need. (Coming back after a break? Select the cell that you reached,
+# and choose *Run > Run All Above Selected Cell*. If an import fails, the first cell of notebook 00
+# says why.)
 
 # %%
 import numpy as np
@@ -63,7 +64,7 @@ from helpers.saved_tensors.model import after, before
 begin(ex, edition=3)
 
 # %% [markdown]
-# Here, in one picture, is what we have to explain.
+# Here is the first cell as a picture. We will come back to it many times, and above all to `h`.
 
 # %% tags=["slide", "cover"]
 figures.symptom()
@@ -71,22 +72,24 @@ figures.symptom()
 # %% [markdown]
 # ## Part. Gradients run later
 #
-# To see why a gradient needs old results, let us work one out. A **gradient** says how much the loss
-# moves when you nudge a number a little. We write `dx` for the gradient of `x`. If `dx` is 5, a small
-# nudge to `x` moves the loss 5 times as far. For an array, there is one such number for each value.
+# To see why a gradient needs old results, let us work one out. A **gradient** says how much the
+# loss moves when you nudge a number a little. We write `dx` for the gradient of `x`. If `dx` is 5,
+# a small nudge to `x` moves the loss 5 times as far. For an array, there is one such number for
+# each value.
 #
-# A loss is worked out in small steps, such as `square` or `neg`. Each step is called an **op** (short
-# for operation). Take the op `y = square(x)`, at x = 3. The slope of x² is 2x, which is 6 here. So a
-# nudge to `x` moves `y` 6 times as far.
+# A loss is worked out in small steps, such as `square` or `neg`. Each step is called an **op**
+# (short for operation). Take the op `y = square(x)`, at x = 3. The slope of x² is 2x, which is 6
+# here. So a nudge to `x` moves `y` 6 times as far.
 #
-# Now suppose that we already know `dy`, and it is 10: a nudge to `y` moves the loss 10 times as far.
-# Then a nudge to `x` is magnified twice, first by 6 and then by 10. So `dx` is 60. That is why an op
-# gets its `dx` by *multiplying* `dy` by its own slope.
+# Now suppose that we already know `dy`, and it is 10: a nudge to `y` moves the loss 10 times as
+# far. Then a nudge to `x` is magnified twice, first by 6 and then by 10. So `dx` is 60. That is why
+# an op gets its `dx` by *multiplying* `dy` by its own slope.
 #
-# But notice that the op needs `dy` first, and `dy` depends on all the ops that come after it. So the
-# work must be done in two passes. In the **forward pass**, each op works out its result. It also
-# leaves behind a **gradient function**, which will turn `dy` into `dx` when the time comes. These
-# functions go on a list, called the **tape**. The **backward pass** then calls them, from last to first.
+# But notice that the op needs `dy` first, and `dy` depends on all the ops that come after it. So
+# the work must be done in two passes. In the **forward pass**, each op works out its result. It
+# also leaves behind a **gradient function**, which will turn `dy` into `dx` when the time comes.
+# These functions go on a list, called the **tape**. The **backward pass** then calls them, from
+# last to first.
 #
 # Here is all of that in plain NumPy, for two ops.
 
@@ -125,20 +128,21 @@ def backward(y):
 backward(neg(square(np.array([1, 2, 3]))))
 
 # %% [markdown]
-# Those are the slopes of −x² at 1, 2 and 3. The picture shows how we got them. It calls the result of
-# `square` `h`, so that result's gradient is `dh`.
+# Those are the slopes of −x² at 1, 2 and 3. The picture shows how we got them. It calls the result
+# of `square` `h`, so that result's gradient is `dh`.
 
 # %% tags=["slide"]
 figures.two_passes()
 
 # %% [markdown]
-# Look at the left-hand side. `square` ran first, so its gradient function runs last, and it needs `x`.
-# So `x` must stay in memory from the start of the forward pass to the end of the backward pass.
+# Look at the left-hand side. `square` ran first, so its gradient function runs last, and it needs
+# `x`. So `x` must stay in memory from the start of the forward pass to the end of the backward
+# pass.
 #
 # Now for `tile`. Two copies of `[a, b, c]` are `[a, b, c, a, b, c]`. If you nudge `a`, two outputs
 # move, and each of them moves the loss. So the gradient of `a` is the sum of those two outputs'
-# gradients. For the whole array, we cut `dy` into two slices and add them together. With that, we can
-# do the first cell ourselves.
+# gradients. For the whole array, we cut `dy` into two slices and add them together. With that, we
+# can do the first cell ourselves.
 
 
 # %%
@@ -153,15 +157,15 @@ backward(tile_twice(neg(np.array([1, 2, 3]))))
 # That is the answer that the cpu backend gave.
 #
 # Gradient functions differ in what they need, besides `dy`. The one for `square` needs the op's
-# **input**. The one for `neg` needs **nothing**. Another op might need its **output**. Another might
-# need only its input's **shape**, and none of the values. The difference matters, because a shape is a
-# few integers, while an input or an output may be millions of numbers.
+# **input**. The one for `neg` needs **nothing**. Another op might need its **output**. Another
+# might need only its input's **shape**, and none of the values. The difference matters, because a
+# shape is a few integers, while an input or an output may be millions of numbers.
 #
 # ### Exercise. The least that will do
 #
 # What is the least that each op's gradient function needs, besides `dy`? "Nothing" is less than a
 # shape, and a shape is less than an input or an output. The gradient function may not run its op a
-# second time. In some rows, two answers pass. (6 words.)
+# second time. In some rows, two answers pass. (One word for each blank.)
 
 # %% [markdown] tags=["point"]
 # ### What does a gradient function need?
@@ -192,20 +196,21 @@ ex.needs.check(needs)
 # Our little tape cannot crash as tfjs did. Python frees an array only when nothing refers to it any
 # more. The `lambda` refers to `x`, so `x` stays for as long as it is needed.
 #
-# JavaScript does the same for its own objects. But tfjs often keeps its numbers elsewhere, on a GPU or
-# in C++, and JavaScript does not manage that memory. So tfjs has to free the numbers itself.
+# JavaScript does the same for its own objects. But tfjs often keeps its numbers elsewhere, on a GPU
+# or in C++, and JavaScript does not manage that memory. So tfjs has to free the numbers itself.
 #
 # To do so, it makes each array, or **tensor**, out of two parts. The **buffer** is the memory that
-# holds the numbers, at 4 bytes each. The **handle** is the small object in your variable. It holds the
-# shape, and it points at the buffer. Several handles may point at one buffer, which saves copying.
+# holds the numbers, at 4 bytes each. The **handle** is the small object in your variable. It holds
+# the shape, and it points at the buffer. Several handles may point at one buffer, which saves
+# copying.
 #
 # - `tf.tensor([1, 2, 3])` makes a buffer, and one handle on it.
 # - `tf.clone(x)` makes a second handle on the same buffer.
 # - `x.dispose()` says that you have finished with one handle. That handle is then **dead**.
 #
-# Each buffer keeps a count of its live handles. When the count reaches zero, the buffer is **freed**,
-# and its numbers are gone. `tf.memory()` tells us how many live handles there are (it calls them
-# tensors), how many buffers, and how many bytes.
+# Each buffer keeps a count of its live handles. When the count reaches zero, the buffer is
+# **freed**, and its numbers are gone. `tf.memory()` tells us how many live handles there are (it
+# calls them tensors), how many buffers, and how many bytes.
 
 # %% [markdown] tags=["point"]
 # ### A tensor is a handle on a buffer
@@ -230,22 +235,24 @@ print("c:", c)
 print("x:", x)
 
 # %% [markdown]
-# The buffer survives, because `c` is alive. Now look at `x`. The Python object is still there, and we
-# can print it. It still knows its shape, and it still points at the buffer. But it no longer counts,
-# so it does nothing to stop the buffer from being freed. **Having a handle in a variable does not keep
-# it alive.** That is the difference from our NumPy tape.
+# The buffer survives, because `c` is alive. Now look at `x`. The Python object is still there, and
+# we can print it. It still knows its shape, and it still points at the buffer. But it no longer
+# counts, so it does nothing to stop the buffer from being freed. **Having a handle in a variable
+# does not keep it alive.** That is the difference from our NumPy tape.
 #
-# Every op makes a new tensor, and disposing of them all by hand would be tedious. So tfjs has two more
-# tools.
+# Every op makes a new tensor, and disposing of them all by hand would be tedious. So tfjs has two
+# more tools.
 #
-# - `tf.tidy(fn)` runs the function `fn`, and notes each handle that is made while it runs. That stretch
-#   of time is called a **scope**. When `fn` returns, the scope closes, and those handles are disposed.
-#   Only the one that `fn` returns is spared.
-# - `tf.keep(x)` marks a handle as one that no scope may dispose, and returns that same handle. It then
-#   lives until somebody calls its `dispose()`.
+# - `tf.tidy(fn)` runs the function `fn`, and notes each handle that is made while it runs. That
+#   stretch of time is called a **scope**. When `fn` returns, the scope closes, and those handles
+#   are disposed. Only the one that `fn` returns is spared. If this scope is inside another, the
+#   outer scope takes that handle over, and will dispose it in its turn.
+# - `tf.keep(x)` marks a handle as one that no scope may dispose, and returns that same handle. It
+#   then lives until somebody calls its `dispose()`.
 #
-# Make your prediction. Then move the slider, to follow that same program a line at a time. (`tf.mul`
-# multiplies.)
+# The next question carries on from the cell above, with a tidy that runs three ops. (`tf.mul`
+# multiplies.) Make your prediction. Then move the slider below it, to follow the whole program a
+# line at a time.
 
 # %% [markdown] tags=["point"]
 # ### Scopes dispose handles for you
@@ -268,14 +275,15 @@ explorers.handles()
 #
 # Now put the two parts together. Scopes free results early, and gradient functions want them late.
 #
-# The simplest way out is to free nothing until the backward pass is over, and tfjs used to do that. But
-# then training holds every in-between result of a whole network, even those that no gradient needs. So
-# a week before our pull request, tfjs changed its rule. Its authors reported that training then took a
-# half to a third of the memory, with the help of one other change.
+# The simplest way out is to free nothing until the backward pass is over, and tfjs used to do that.
+# But then training holds every in-between result of a whole network, even those that no gradient
+# needs. So a week before our pull request, tfjs changed its rule. Its authors reported that
+# training then took a half to a third of the memory, with the help of one other change.
 #
-# Under the new rule, `tf.grad` runs your loss function in a scope, named "forward". That scope closes
-# *before* the backward pass begins, and disposes the in-between results. An op that will need one of
-# them has to say so during the forward pass, by calling **`tf.save`**. Here is `square`, written that way.
+# Under the new rule, `tf.grad` runs your loss function in a scope, named "forward". That scope
+# closes *before* the backward pass begins, and disposes the in-between results. An op that will
+# need one of them has to say so during the forward pass, by calling **`tf.save`**. Here is
+# `square`, written that way.
 
 # %% [markdown] tags=["point"]
 # ### An op must save what it will need
@@ -291,10 +299,12 @@ explorers.handles()
 source(Engine.square)
 
 # %% [markdown]
-# This is a method of the engine, with `tf` in the place of the usual `self`. The `@op` on top runs it
-# in a small scope of its own, to clear up anything that it makes along the way. Its three lines are:
+# This is a method of the engine, with `tf` in the place of the usual `self`. The `@op` on top runs
+# it in a small scope of its own, to clear up anything that it makes along the way. The result is
+# returned, so it passes to the scope outside, which is "forward". The op's three lines are:
 #
-# 1. Work out the result. (A **kernel**, inside a framework, is the code that does an op's arithmetic.)
+# 1. Work out the result. (A **kernel**, inside a framework, is the code that does an op's
+#    arithmetic.)
 # 2. Save the input. `tf.save(x)` gives back a handle that will still be alive in the backward pass.
 # 3. Put the gradient function on the tape, and return `y`. That function is our `dy * 2 * x` again,
 #    but it uses `saved` in place of `x`.
@@ -303,13 +313,15 @@ source(Engine.square)
 #
 # ### Exercise. Save
 #
-# Write `save`. Inside `grad`, it returns a handle on x's buffer that stays alive through the backward
-# pass, even if every scope closes and the owner of `x` disposes `x`. It must not copy the numbers. And
-# when `grad` has finished, the handles that are alive must be those that would have been without it.
+# Write `save`. Inside `grad`, it returns a handle on x's buffer that stays alive through the
+# backward pass, even if every scope closes and the owner of `x` disposes `x`. It must not copy the
+# numbers.
 #
-# `grad` helps you with that last part: after the backward pass, it disposes each handle in the list
-# `tf.tape.saved`. Outside `grad` there will be no backward pass, and `tf.tape` is `None`. In that
-# case, return `x`. (About 5 lines.)
+# It must also leave nothing behind, and do no harm to `x`. `grad` helps you there: after the
+# backward pass, it disposes each handle in the list `tf.tape.saved`.
+#
+# Outside `grad` there will be no backward pass, and `tf.tape` is `None`. In that case, return `x`.
+# (About 5 lines.)
 
 
 # %%
@@ -326,14 +338,14 @@ ex.save.check(save)
 # %% [markdown]
 # <details><summary>Why it takes three steps. Open this when you have tried.</summary>
 #
-# First `save` clones `x`. The handle `x` belongs to somebody else, who may dispose it at any time. A
-# clone is ours alone, and while it lives, the buffer's count cannot reach zero.
+# First `save` clones `x`. The handle `x` belongs to somebody else, who may dispose it at any time.
+# A clone is ours alone, and while it lives, the buffer's count cannot reach zero.
 #
-# Then it keeps the clone. The clone was made inside the op's scope, and would otherwise die as soon as
-# the op returned.
+# Then it keeps the clone. The clone was made inside the op's scope, and would otherwise die as soon
+# as the op returned.
 #
-# Last, it puts the clone in `tf.tape.saved`. No scope will dispose a kept handle, so without that list,
-# the buffer would never be freed.
+# Last, it puts the clone in `tf.tape.saved`. No scope will dispose a kept handle, so without that
+# list, the buffer would never be freed.
 #
 # </details>
 #
@@ -343,8 +355,8 @@ ex.save.check(save)
 # ## Part. The crash
 #
 # We can now read the op that crashed. Here is `tile`, as the pull request found it. `reps` is the
-# number of copies, with one entry for each axis. Every op calls its own input `x`, so in the first cell,
-# this `x` is our `h`.
+# number of copies, with one entry for each axis. Every op calls its own input `x`, so in the first
+# cell, this `x` is our `h`.
 
 # %% [markdown] tags=["point"]
 # ### `tile` saved nothing
@@ -361,14 +373,14 @@ source(before.tile)
 
 # %% [markdown]
 # Its gradient function does what ours did, for any number of copies. It starts a running total with
-# `zeros_like(x)`, which gives zeros in the shape of `x`. Then `add_slices` adds each slice of `dy` to
-# that total.
+# `zeros_like(x)`, which gives zeros in the shape of `x`. Then `add_slices` adds each slice of `dy`
+# to that total.
 #
-# There is no `save` here, although the gradient function mentions `x`. That looks safe. `tile` needs
-# only the shape of `x`, and a dead handle still knows its shape.
+# There is no `save` here, although the gradient function mentions `x`. That looks safe. `tile`
+# needs only the shape of `x`, and a dead handle still knows its shape.
 #
-# But does `zeros_like` use only the shape? Each backend has its own kernel for it. Let us give both of
-# them a dead handle, whose buffer has been freed.
+# But does `zeros_like` use only the shape? Each backend has its own kernel for it. Let us give both
+# of them a dead handle, whose buffer has been freed.
 
 # %% tags=["slide"]
 for backend in ["cpu", "node"]:
@@ -383,12 +395,14 @@ for backend in ["cpu", "node"]:
 # %% [markdown]
 # The cpu backend reads the shape from the handle, and makes the zeros. It never touches the buffer.
 #
-# The node backend asks TensorFlow's C++ to make the zeros, so that they need not be copied there from
-# JavaScript. But the C++ function takes a whole tensor as its argument, and not a shape. So node follows
-# the handle to its buffer, in order to pass that buffer on. Nobody will read the numbers in it, but the
-# buffer has to exist.
+# The node backend asks TensorFlow's C++ to make the zeros, so that they need not be copied there
+# from JavaScript. But the C++ function takes a whole tensor as its argument, and not a shape. So
+# node follows the handle to its buffer, in order to pass that buffer on. Nobody will read the
+# numbers in it, but the buffer has to exist.
 #
-# Now we have every piece. Here is the first cell again, as a timeline.
+# Now we have every piece. Here is the first cell again, as a timeline. The **caller** in its top
+# row is the code that called `grad`. It made `x` outside the forward scope, so `x` lives through
+# both passes.
 
 # %% tags=["slide"]
 figures.crash()
@@ -396,24 +410,25 @@ figures.crash()
 # %% [markdown]
 # Follow the second row, from left to right.
 #
-# 1. `grad` opens the forward scope, and `neg` runs. It makes a new buffer, holding `[-1, -2, -3]`, with
-#    one handle on it, `h`. The buffer's count is 1. The gradient of `neg` needs nothing, so `neg` saves
-#    nothing.
+# 1. `grad` opens the forward scope, and `neg` runs. It makes a new buffer, holding `[-1, -2, -3]`,
+#    with one handle on it, `h`. The buffer's count is 1. The gradient of `neg` needs nothing, so
+#    `neg` saves nothing. It returns `h`, which now belongs to the forward scope.
 # 2. `tile` runs, with `h` as its input. It puts a gradient function on the tape, and that function
-#    mentions `h`. But a mention is not a new handle, and `tile` saves nothing. The count is still 1.
+#    mentions `h`. But a mention is not a new handle, and `tile` saves nothing. The count is still
+#    1.
 # 3. `sum` runs, and our loss function returns the sum.
-# 4. The forward scope closes. `h` was made inside it, and was neither returned nor kept, so it is
-#    disposed. The count falls to 0, and the buffer is freed.
+# 4. The forward scope closes. It spares only the sum. Nobody has kept `h`, so `h` is disposed. The
+#    count falls to 0, and the buffer is freed.
 # 5. The backward pass begins. The gradient of `sum` needs only a shape, and goes well.
-# 6. The gradient function of `tile` runs, and calls `zeros_like` on `h`. Node follows `h` to its buffer,
-#    and the buffer is gone.
+# 6. The gradient function of `tile` runs, and calls `zeros_like` on `h`. The node backend follows
+#    `h` to its buffer, and the buffer is gone.
 #
-# That is what the message said: the output of `neg` was "freed when the scope 'forward' closed", and
-# was needed by `zeros_like`, in the gradient of `tile`. (Our model is being helpful there. The real
-# tfjs says only `Cannot read properties of undefined`.)
+# That is what the message said: the output of `neg` was "freed when the scope 'forward' closed",
+# and was needed by `zeros_like`, in the gradient of `tile`. (Our model is being helpful there. The
+# real tfjs says only `Cannot read properties of undefined`.)
 #
-# On cpu, the first five steps are exactly the same, and the buffer is just as gone. But in step 6, cpu
-# reads only the shape, so nobody notices.
+# On cpu, the first five steps are exactly the same, and the buffer is just as gone. But in step 6,
+# cpu reads only the shape, so nobody notices.
 
 # %% [markdown] tags=["point"]
 # ### The crash, in order
@@ -434,12 +449,13 @@ figures.crash()
 # A forgiving backend is one reason why this bug could hide. There is a second: even on node, `tile`
 # does not always crash.
 #
-# Node never asks whether a handle is alive. It only follows the handle to its buffer. So a dead handle
-# is good enough for node, provided that some *other* handle has kept the buffer from being freed.
+# The node backend never asks whether a handle is alive. It only follows the handle to its buffer.
+# So a dead handle is good enough for node, provided that some *other* handle has kept the buffer
+# from being freed.
 #
-# Who else might hold that buffer? One candidate is the **caller**, the code that called `grad`. It made
-# `x` outside the forward scope, so its `x` lives through both passes. Another is the op that came before
-# `tile`, which may have saved something for its own gradient. You have read `square`. Here is `exp`.
+# Who else might hold that buffer? One candidate is the caller, whose `x` lives through both passes.
+# Another is the op that came before `tile`, which may have saved something for its own gradient.
+# You have read `square`. Here is `exp`.
 
 # %% [markdown] tags=["point"]
 # ### Who else might hold the buffer?
@@ -461,37 +477,40 @@ questions.five_programs
 figures.exp_and_square()
 
 # %% [markdown]
-# Each of these programs makes `h` from `x`, and hands `h` to `tile`. In both, `h` is dead by the time
-# that the backward pass begins. What differs is the buffer that it points at.
+# Each of these programs makes `h` from `x`, and hands `h` to `tile`. In both, `h` is dead by the
+# time that the backward pass begins. What differs is the buffer that it points at.
 #
-# On the left, `exp` has saved its *output*. Its output is `h`, so the saved handle points at the very
-# buffer that `tile` was given. When `h` dies, that buffer's count falls from 2 to 1, and it survives.
-# `tile` works, but only by luck: `exp` kept the buffer for its own purposes.
+# On the left, `exp` has saved its *output*. Its output is `h`, so the saved handle points at the
+# very buffer that `tile` was given. When `h` dies, that buffer's count falls from 2 to 1, and it
+# survives. `tile` works, but only by luck: `exp` kept the buffer for its own purposes.
 #
 # On the right, `square` has saved its *input*, which is `x`. That is a different buffer. Nobody has
 # saved the output of `square`, so when `h` dies, the count falls from 1 to 0. `tile` crashes.
 #
-# The other two programs are lucky as well. In `tile(x)`, the buffer that `tile` gets is the caller's
-# own. In `tile(clone(x))`, it is that same buffer again, since a clone shares it. The caller holds it
-# throughout.
+# The other two programs are lucky as well. In `tile(x)`, the buffer that `tile` gets is the
+# caller's own. In `tile(clone(x))`, it is that same buffer again, since a clone shares it. The
+# caller holds it throughout.
 #
-# And those last two are how people test an op: make a tensor, and hand it straight over. tfjs tested
-# the gradient of `tile` in both of these ways. We ran those tests on the broken code, and they passed,
-# even on node.
+# And those last two are how people test an op: make a tensor, and hand it straight over. tfjs
+# tested the gradient of `tile` in both of these ways. We ran those tests on the broken code, and
+# they passed, even on node.
 #
 # **This is a good place for a break.** You know the bug, and why it hid. Next we fix it.
 #
 # ## Part. The change
 #
-# `tile` must not depend on its neighbours for luck. Its gradient function should be able to count on
-# whatever it uses.
+# `tile` must not depend on its neighbours for luck. Its gradient function should be able to count
+# on whatever it uses.
 #
 # ### Exercise. Repair tile
 #
-# Give `tile` a gradient function that works on node, whichever op came before it. Do not rely on node's
-# tolerance of dead handles, either: the check also tries a backend that refuses them. (2 lines.)
+# Give `tile` a gradient function that works on node, whichever op came before it. It must not hand
+# any op a dead handle, even one whose buffer is alive. The node backend would forgive that, but the
+# cpu backend refuses a dead handle whenever it needs the values, and our check refuses it always.
+# (2 lines.)
 #
-# Three other ops had the same fault. `AllButTile` is an engine in which we have repaired those for you.
+# The class below inherits from `AllButTile`, an engine that has the rest of the pull request
+# already. So `tile` is all that is left to repair.
 
 # %% [markdown] tags=["point"]
 # ### `exp` rescues `tile`, by luck
@@ -550,30 +569,31 @@ diff(before.tile, after.tile)
 
 # %% [markdown]
 # The fix has two halves. The forward pass saves `x`, so that the buffer survives. And the gradient
-# function uses `saved`, so that it never touches a dead handle. Use the explorer to see the new handle
-# in the program that crashed, and then in the others.
+# function uses `saved`, so that it never touches a dead handle. Use the explorer to see the new
+# handle in the program that crashed, and then in the others.
 
 # %% tags=["slide"]
 explorers.who_holds()
 
 # %% [markdown]
-# You may be wondering why we hold a whole buffer only to learn its shape. Why not make the zeros from
-# `x.shape`, and save nothing? That works too, and takes less memory. The pull request does not say why it
-# chose to save. You can try the other way in an optional section.
+# You may be wondering why we hold a whole buffer only to learn its shape. Why not make the zeros
+# from `x.shape`, and save nothing? That works too, and takes less memory. The pull request does not
+# say why it chose to save. You can try the other way in an optional section.
 #
 # ## Part. The missing test
 #
-# The pull request adds no test, so let us write one. We have seen that the usual tests pass by luck,
-# because somebody else holds the buffer. A good test must take that luck away.
+# The pull request adds no test, so let us write one. We have seen that the usual tests pass by
+# luck, because somebody else holds the buffer. A good test must take that luck away.
 #
 # ### Exercise. The test that would have caught it
 #
-# `f` is an op with one input, such as `lambda h: tf.tile(h, [2])`. Take a gradient through it, in a way
-# that is sure to raise `DisposedError` on node if `f` has this bug. Return `False` if that error is
-# raised, and `True` if the gradient works. Let any other error through.
+# `f` is an op with one input, such as `lambda h: tf.tile(h, [2])`, and `x` is a tensor of a shape
+# that suits it. Take a gradient through `f`, in a way that is sure to raise `DisposedError` on node
+# if `f` has this bug. Return `False` if that error is raised, and `True` if the gradient works. Let
+# any other error through.
 #
-# As in the first cell, `tf.grad(g)(x)` is the gradient of a function `g` at `x`. If `g` returns more than
-# one number, `grad` takes their sum as the loss. (About 5 lines.)
+# As in the first cell, `tf.grad(g)(x)` is the gradient of a function `g` at `x`. If `g` returns
+# more than one number, `grad` takes their sum as the loss. (About 5 lines.)
 
 # %% [markdown] tags=["point"]
 # ### A test with no luck in it
@@ -588,7 +608,7 @@ explorers.who_holds()
 
 # %%
 def survives(tf, f, x):
-    """Whether f's gradient works even when nothing else holds f's input. x is a tensor.
+    """Whether f's gradient works even when nothing else holds f's input.
 
     With f = lambda h: tf.tile(h, [2]) on node: False before the fix, and True after it.
     """
@@ -598,8 +618,8 @@ def survives(tf, f, x):
 ex.survives.check(survives)
 
 # %% [markdown]
-# Your test knows nothing about `tile`, so we can try it on any op. Here are twelve, on three engines.
-# Each line of the output lists the ops that fail.
+# Your test knows nothing about `tile`, so we can try it on any op. Here are twelve, on three
+# engines. Each line of the output lists the ops that fail.
 
 # %%
 survives = ex.survives.use()
@@ -620,38 +640,46 @@ for engine in [Engine("before", "cpu"), Engine("before", "node"), Engine("after"
     print(engine, broken_ops(engine))
 
 # %% [markdown]
-# On cpu the test finds nothing, so it matters where you run it. On node it finds `tile` and three more,
-# and these are exactly the four ops that the pull request changed. After the fix it finds none.
+# On cpu the test finds nothing, so it matters where you run it. On node it finds `tile` and three
+# more, and these are exactly the four ops that the pull request changed. After the fix it finds
+# none.
 #
-# What do the other three have in common with `tile`? `greater_equal` compares numbers, and `arg_max` and
-# `arg_min` give the position of the largest or smallest. A tiny nudge changes neither a comparison nor a
-# position, so their gradients are all zeros. They made those zeros with `zeros_like`, from an input that
-# they had not saved.
+# What do the other three have in common with `tile`? `greater_equal` compares numbers, and
+# `arg_max` and `arg_min` give the position of the largest or smallest. A tiny nudge changes neither
+# a comparison nor a position, so their gradients are all zeros. They made those zeros with
+# `zeros_like`, from an input that they had not saved.
 #
-# The test works by giving the op a **fresh intermediate**: an input that is made inside the forward pass,
-# and that nothing else holds. In a real network, many inputs are like that. In unit tests, few are.
+# The test works by giving the op a **fresh intermediate**: an input that is made inside the forward
+# pass, and that nothing else holds. In a real network, many inputs are like that. In unit tests,
+# few are.
 #
 # ## Part. The real change
 #
-# You now know enough to read the real pull request. It makes the same edit in each of the four ops, so
-# we will follow `tile`. We show it a **hunk** at a time: a run of changed lines, with a few unchanged
-# ones around it. Each row is one statement of the real file, with its real line number, told in our words.
+# You now know enough to read the real pull request. It makes the same edit in each of the four ops,
+# so we will follow `tile`. We show it a **hunk** at a time: a run of changed lines, with a few
+# unchanged ones around it. Each row is one statement of the real file, with its real line number,
+# told in our words.
 #
-# The real `tile` calls its input `$x`. (The dollar sign is only part of the name.) It is laid out a
-# little differently from ours:
+# The real `tile` calls its input `$x`. (The dollar sign is only part of the name.) An op may have
+# several inputs, so the real engine passes tensors around in dictionaries, under their names. For
+# `tile`, such a dictionary has one entry, which in Python would be `{"$x": x}`.
 #
-# 1. First it *defines* the gradient function, without running it.
+# The op is also laid out a little differently from ours:
+#
+# 1. First it *defines* the gradient function, without running it. That holds an inner function for
+#    each input, so that the engine can skip an input whose gradient nobody wants.
 # 2. Then it defines a **forward function**, which runs the kernel.
-# 3. It hands both functions to the engine. The engine runs the forward function at once, and puts the
-#    gradient function on the tape for later.
+# 3. It hands both functions to the engine. The engine runs the forward function at once, and puts
+#    the gradient function on the tape for later.
 #
-# So the code that is written first runs last. Below is the old code, without the loops that add up the
-# slices. Pick a row by clicking it, or with the arrow keys and Space.
+# So the code that is written first runs last. Below is the old code, without the loops that add up
+# the slices. Its `zerosLike` is our `zeros_like`. Pick a row by clicking it, or with the arrow keys
+# and Space.
 
 # %% [markdown] tags=["point"]
 # ### How the real `tile` is laid out
 #
-# - Its input is called `$x`.
+# - Its input is called `$x`. Tensors are passed around in dictionaries, by name.
 # - It defines the gradient function first, and then a forward function, which runs the kernel.
 # - It hands both to the engine, which runs the forward function now and the gradient function later.
 #
@@ -662,8 +690,9 @@ for engine in [Engine("before", "cpu"), Engine("before", "node"), Engine("after"
 questions.crashing_line
 
 # %% [markdown]
-# Now for the fix, which has the same two halves as ours. One half is in the forward pass. In the new code
-# below, two statements pass along a dictionary with `$x` in it. They look alike, but do different jobs.
+# Now for the fix, which has the same two halves as ours. One half is in the forward pass. In the
+# new code below, two statements pass along a dictionary with `$x` in it. They look alike, but do
+# different jobs.
 
 # %%
 questions.holding_line
@@ -672,9 +701,10 @@ questions.holding_line
 real.hunk("B")
 
 # %% [markdown]
-# The real `save` differs from yours in one way: it returns nothing. It clones and keeps, as yours does,
-# but the engine holds on to the clones. So the other half of the fix has to get the clone to `zerosLike`,
-# which is our `zeros_like`. And yet the line that calls `zerosLike` was not edited at all.
+# The real `save` clones and keeps, as yours does. But it takes a dictionary, and it returns
+# nothing. The engine holds on to the clones, in a dictionary with the same names. So the other half
+# of the fix has to get the clone from there to `zerosLike`. And yet the line that calls `zerosLike`
+# was not edited at all.
 
 # %% [markdown] tags=["point"]
 # ### The other half of the fix
@@ -693,21 +723,23 @@ questions.live_line
 real.hunk("A")
 
 # %% [markdown]
-# So lines 474 and 421 are the heart of the pull request. The first saves the input in the forward pass.
-# The second fetches the saved handle in the backward pass.
+# So lines 474 and 421 are the heart of the pull request. The first saves the input in the forward
+# pass. The second fetches the saved handle in the backward pass.
 #
 # ## Part. It still happens
 #
-# In PyTorch you never call `dispose`. It counts the handles on each buffer for you, and a buffer that an
-# op has saved stays alive. But libraries that are short of memory sometimes go behind its back.
+# In PyTorch you never call `dispose`. It counts the handles on each buffer for you, and a buffer
+# that an op has saved stays alive. But libraries that are short of memory sometimes go behind its
+# back.
 #
-# One is FSDP, which trains a network that is too big for one GPU. Each GPU stores only a share of the
-# weights. It fetches a layer's full weights just before it uses them, and frees them straight afterwards,
-# by shrinking their buffer to 0 bytes. It must then fetch them again before the backward pass needs them.
+# One is FSDP, which trains a network that is too big for one GPU. Each GPU stores only a share of
+# the weights. It fetches a layer's full weights just before it uses them, and frees them straight
+# afterwards, by shrinking their buffer to 0 bytes. When the backward pass arrives at that layer's
+# output, FSDP fetches the weights again, just in time.
 #
-# The cell below frees a weight in that way, and does not fetch it again. PyTorch's word for a buffer is
-# *storage*. (`in_pytorch` runs the function if you have PyTorch, and shows a recording if you do not. Run
-# it as it is: with other ops, freeing a buffer like this can crash Python itself.)
+# The cell below frees a weight in that way, and does not fetch it again. PyTorch's word for a
+# buffer is *storage*. (`in_pytorch` runs the function if you have PyTorch, and shows a recording if
+# you do not. Run it as it is: with other ops, freeing a buffer like this can crash Python itself.)
 
 # %% [markdown] tags=["point"]
 # ### The same crash in today's PyTorch
@@ -738,27 +770,29 @@ def freed_weight():
 in_pytorch(ex, freed_weight)
 
 # %% [markdown]
-# The end of the message is the part to read. Nine numbers need 36 bytes, and the storage has 0. It is our
-# crash again: the handle has survived, with its shape, and the buffer has not. The cause is a little
-# different, since `w` was saved, and was then freed in spite of that. But as before, the error comes in
-# the backward pass, long after the line that caused it.
+# The end of the message is the part to read. Nine numbers need 36 bytes, and the storage has 0. It
+# is our crash again: the handle has survived, with its shape, and the buffer has not. The cause is
+# a little different, since `w` was saved, and was then freed in spite of that. But as before, the
+# error comes in the backward pass, long after the line that caused it.
 #
 # Both of these reports are from 2026:
 #
 # - In [verl #7943](https://github.com/verl-project/verl/pull/7943), a loss function saved the last
-#   layer's weights. FSDP freed them after the forward pass, and backward failed with "storage of size 0".
-# - In [PyTorch #173794](https://github.com/pytorch/pytorch/pull/173794), a loss used a layer's
-#   in-between result as well as its output. Backward reached that result's gradient while the layer's
-#   weights were still freed, and crashed.
+#   layer's weights for its own gradient. FSDP freed them after the forward pass, and backward
+#   failed with "storage of size 0".
+# - In [PyTorch #173794](https://github.com/pytorch/pytorch/pull/173794), a loss used a result from
+#   inside a layer. So the backward pass could get into the layer without going through its output.
+#   The weights had not been fetched again, and it crashed.
 #
 # ## Part. Review this patch
 #
-# Now it is your turn to be the reviewer. A colleague has added three ops to the engine. `flatten` lays a
-# tensor out in one row. The other two are smooth curves that networks use, and you need not check their
-# arithmetic, which is right. (`sigmoid` and `reshape` are ops that the engine already has.)
+# Now it is your turn to be the reviewer. A colleague has added three ops to the engine. `flatten`
+# lays a tensor out in one row. The other two are smooth curves that networks use, and you need not
+# check their arithmetic, which is right. (`sigmoid` and `reshape` are ops that the engine already
+# has.)
 #
-# The colleague has tested each op on node, with `x`, `clone(x)` and `exp(x)` as its input. Every gradient
-# came out right. Would you approve?
+# The colleague has tested each op on node, with `x`, `clone(x)` and `exp(x)` as its input. Every
+# gradient came out right. Would you approve?
 
 # %% [markdown] tags=["point"]
 # ### Review a patch
@@ -778,8 +812,8 @@ source(NewOps)
 # %% [markdown]
 # ### Exercise. Expose the patch
 #
-# Write a loss function whose gradient crashes in one of the new ops. It must be a fair one, which would
-# work if the ops were right, so do not dispose anything yourself. (1 line.)
+# Write a loss function whose gradient crashes in one of the new ops. It must be a fair one, which
+# would work if the ops were right, so do not dispose anything yourself. (1 line.)
 
 
 # %%
@@ -796,24 +830,26 @@ ex.review.check(exposing_loss)
 # %% [markdown]
 # <details><summary>This fault is real. Open this when you have found it.</summary>
 #
-# We found it in `logSigmoid` in tfjs 4.22.0, a release from years after our pull request. When we ran
-# it, the gradient worked for `x` and for `exp(x)`, and crashed for `neg(x)`. This gradient function needs
-# the values of its input, and not only the shape, so it crashes on the cpu backend too.
+# We found it in `logSigmoid` in tfjs 4.22.0, a release from years after our pull request. When we
+# ran it, the gradient worked for `x` and for `exp(x)`, and crashed for `neg(x)`, as it does here.
+# This gradient function needs the values of its input, and not only the shape. So no backend could
+# forgive a freed buffer.
 #
 # </details>
 #
 # ## Take it to work
 #
-# **What backward needs, forward must keep alive.** When a patch adds a gradient function, or any other
-# code that runs later than it is written, ask:
+# **What backward needs, forward must keep alive.** When a patch adds a gradient function, or any
+# other code that runs later than it is written, ask:
 #
 # 1. Which tensors does it mention? Was each one saved, and does it use the saved handle?
 # 2. Does it need the values, or would a shape do?
 # 3. Who releases what was saved, and can anything free it sooner?
 # 4. Is it tested on a fresh intermediate, which nothing else holds?
-# 5. Is it tested on the least forgiving backend?
+# 5. Is it tested on every backend? One may forgive what another does not.
 #
-# That is the end of the core. The [review lab](06_review_lab.ipynb) has patches from all five lessons.
+# That is the end of the core. The [review lab](06_review_lab.ipynb) has patches from all five
+# lessons.
 
 # %%
 progress(ex)
@@ -835,9 +871,14 @@ progress(ex)
 #
 # ## Optional: your own code
 #
-# Much of the memory that training needs goes on **activations**, which are those results of the forward
-# pass that some op has saved. `figures.saved_by(model, x)` lists them for a PyTorch network. It has
-# PyTorch call a function of ours whenever an op saves a tensor, and notes the buffer.
+# Much of the memory that training needs goes on **activations**, which are those results of the
+# forward pass that some op has saved. `figures.saved_by(model, x)` lists them for a PyTorch
+# network. It has PyTorch call a function of ours whenever an op saves a tensor, and notes the
+# buffer.
+#
+# It also tries the usual way to get that memory back. A **checkpoint** saves only the input of a
+# block of layers, and none of the results inside it. When the backward pass needs those, it runs
+# the block again.
 #
 # Here are three blocks of the kind found in a transformer, on a batch of 128. Where PyTorch is not
 # installed, the cell shows a recording.
@@ -857,18 +898,18 @@ def three_blocks():
 figures.saved_or_recorded(three_blocks)
 
 # %% [markdown]
-# Each bar in the top panel names the ops that saved a buffer. The longest has two names. `relu` saves
-# its output, and the next `linear` saves its input, and those are two handles on one buffer. If you have
-# PyTorch, put `nn.GELU()` in the place of `nn.ReLU()`. It saves its input, so there are then two buffers.
+# Each bar in the top panel names the ops that saved a buffer. The longest has two names. `relu`
+# saves its output, and the next `linear` saves its input, and those are two handles on one buffer.
+# If you have PyTorch, put `nn.GELU()` in the place of `nn.ReLU()`. It saves its input, so there are
+# then two buffers.
 #
-# The last pair of bars shows the usual way to get this memory back. A **checkpoint** saves only a block's
-# input, and none of the results inside the block. When the backward pass needs those, it runs the block
-# again. To get one, call a block as `torch.utils.checkpoint.checkpoint(block, x, use_reentrant=False)`.
+# The last pair of bars shows what checkpoints would free. To get one, call a block as
+# `torch.utils.checkpoint.checkpoint(block, x, use_reentrant=False)`.
 #
-# **Your turn.** Return your network, or a function that calls it, and then its inputs: `model, x`, or
-# `model, a, b` for two. It will run forward twice, and never backward. Its weights and its other state
-# are put back afterwards, which takes room for one copy of them. If there is something that the tool
-# cannot see, the caption says so. The course's manual has the details, in `docs/saved-by.md`.
+# **Your turn.** Return your network, or a function that calls it, and then its inputs: `model, x`,
+# or `model, a, b` for two. It will run forward twice, and never backward. Its weights and its other
+# state are put back afterwards, which takes room for one copy of them. If there is something that
+# the tool cannot see, the caption says so.
 
 
 # %% tags=["varies"]
@@ -884,12 +925,13 @@ figures.saved_or_recorded(mine)
 # %% [markdown]
 # ## Optional: a leaner fix
 #
-# The pull request saves a whole buffer for `tile`. First we will see how little its gradient needs, in
-# plain NumPy. Then we will make the engine do with that.
+# The pull request saves a whole buffer for `tile`. First we will see how little its gradient needs,
+# in plain NumPy. Then we will make the engine do with that.
 #
 # ### Exercise. The gradient of tile
 #
-# The gradient function in `tile_twice` suits two copies. Write one for any number of them. (1 to 4 lines.)
+# The gradient function in `tile_twice` suits two copies. Write one for any number of them. (1 to 4
+# lines.)
 
 
 # %%
@@ -944,16 +986,17 @@ figures.bytes_held(
 )
 
 # %% [markdown]
-# Only the input and the loss remain. We tried this fix on the real tfjs too, and all 435 of its gradient
-# tests passed on node. PyTorch takes this route: its `tile` saves no tensor.
+# Only the input and the loss remain. We tried this fix on the real tfjs too, and all 435 of its
+# gradient tests passed on node. PyTorch takes this route: its `tile` saves no tensor.
 #
 # ## Optional: alive, but changed
 #
-# Keeping a buffer alive is not quite enough. It must also still hold the same numbers. Saving does not
-# copy a buffer, so anybody who has another handle on it can write over what was saved.
+# Keeping a buffer alive is not quite enough. It must also still hold the same numbers. Saving does
+# not copy a buffer, so anybody who has another handle on it can write over what was saved.
 #
-# tfjs is safe from this, because its ops never write to their inputs. Let us do it by force. `square` saves
-# `x`, and then we add 1 to that buffer. The gradient of x² at `[1, 2, 3]` should be `[2, 4, 6]`.
+# tfjs is safe from this, because its ops never write to their inputs. Let us do it by force.
+# `square` saves `x`, and then we add 1 to that buffer. The gradient of x² at `[1, 2, 3]` should be
+# `[2, 4, 6]`.
 
 # %%
 careless = Engine("after", "cpu")
@@ -968,13 +1011,14 @@ def overwrites(x):
 careless.grad(overwrites)([1, 2, 3])
 
 # %% [markdown]
-# The gradient function found `[2, 3, 4]` in the buffer, and doubled that. The answer is wrong, and there
-# is no error.
+# The gradient function found `[2, 3, 4]` in the buffer, and doubled that. The answer is wrong, and
+# there is no error.
 #
-# PyTorch does have ops that work **in place**, which means that they write over their input. `x += 1` is
-# one, and `ReLU(inplace=True)` is another. So it needs a guard. Each buffer has a **version**, a number
-# that goes up with each write in place. Saving notes the version. The backward pass compares it with the
-# version now, and if they differ, it raises an error that you may well have met:
+# PyTorch does have ops that work **in place**, which means that they write over their input.
+# `x += 1` is one, and `ReLU(inplace=True)` is another. So it needs a guard. Each buffer has a
+# **version**, a number that goes up with each write in place. Saving notes the version. The
+# backward pass compares it with the version now, and if they differ, it raises an error that you
+# may well have met:
 #
 # > one of the variables needed for gradient computation has been modified by an inplace operation
 
@@ -1006,12 +1050,13 @@ edits = [("square", "input"), ("exp", "input"), ("exp", "output")]
 table(["Op", "Add 1 to its", "Gradient"], [(*edit, spoil(*edit)) for edit in edits])
 
 # %% [markdown]
-# The two that fail are the two in which we wrote to the buffer that was saved. The real PyTorch refuses
-# the same two. Its error comes from `backward()`, but the cause is an earlier write. Change that write to
-# `y = y + 1`, which makes a new buffer.
+# The two that fail are the two in which we wrote to the buffer that was saved. The real PyTorch
+# refuses the same two. Its error comes from `backward()`, but the cause is an earlier write. Change
+# that write to `y = y + 1`, which makes a new buffer.
 #
-# The guard sees only the writes that PyTorch makes. Below, `exp` saves its output, and we add 1 to that
-# output in three ways. The second goes through NumPy, as a stand-in for a kernel from another library.
+# The guard sees only the writes that PyTorch makes. Below, `exp` saves its output, and we add 1 to
+# that output in three ways. The second goes through NumPy, as a stand-in for a kernel from another
+# library.
 
 
 # %%
@@ -1036,18 +1081,18 @@ in_pytorch(ex, unseen_write)
 
 # %% [markdown]
 # NumPy's write leaves the version as it was, so the gradient comes out doubled, with no error. That
-# happened in [Liger-Kernel #272](https://github.com/linkedin/Liger-Kernel/issues/272), where a fast kernel
-# for a loss wrote over its input. The third line shows the remedy: code that writes in this way calls
-# `increment_version`, and the guard works again. Writing through a tensor's `.data` also goes round the
-# version, so it silences the error and keeps the bug.
+# happened in [Liger-Kernel #272](https://github.com/linkedin/Liger-Kernel/issues/272), where a fast
+# kernel for a loss wrote over its input. The third line shows the remedy: code that writes in this
+# way calls `increment_version`, and the guard works again. Writing through a tensor's `.data` also
+# goes round the version, so it silences the error and keeps the bug.
 #
 # ## Optional: train with it, and find a leak
 #
-# Time to put your engine to work, on 1,297 handwritten digits of 8×8 pixels (by E. Alpaydin and
-# C. Kaynak, CC BY 4.0). One matrix of weights turns 64 pixels into ten scores. Our loss is the
-# usual one for choosing among classes, the cross-entropy. You need not follow its arithmetic. But notice
-# that it has a `tile` of a `log` in it. `log` saves its input, as `square` does, so this loss would have
-# crashed on node before your repair.
+# Time to put your engine to work, on 1,297 handwritten digits of 8×8 pixels (by E. Alpaydin and C.
+# Kaynak, CC BY 4.0). One matrix of weights turns 64 pixels into ten scores. Our loss is the usual
+# one for choosing among classes, the cross-entropy. You need not follow its arithmetic. But notice
+# that it has a `tile` of a `log` in it. `log` saves its input, as `square` does, so this loss would
+# have crashed on node before your repair.
 
 # %%
 from helpers.digits import load_digits
@@ -1116,23 +1161,24 @@ figures.training(*train(ex.step.use()))
 # ## Optional: save less, compute twice
 #
 # How much memory does tfjs gain by freeing what is not saved? That depends on the ops. `neg` saves
-# nothing, `sin` saves its input, and `tanh` saves its output. Try a chain of each. (1.0.1 is the last
-# release that freed nothing.)
+# nothing, `sin` saves its input, and `tanh` saves its output. Try a chain of each. (1.0.1 is the
+# last release that freed nothing.)
 
 # %%
 explorers.holding()
 
 # %% [markdown]
-# A chain of `tanh` gains nothing, because every result is saved. To hold less, we must be willing to work
-# some results out twice. A **checkpoint** treats a whole segment of a network as one op. It saves only the
-# segment's input, and lets everything inside the segment be freed. When the backward pass reaches it, it
-# runs the segment again, and takes the gradient of that second run.
+# A chain of `tanh` gains nothing, because every result is saved. To hold less, we must be willing
+# to work some results out twice. A **checkpoint** treats a whole segment of a network as one op. It
+# saves only the segment's input, and lets everything inside the segment be freed. When the backward
+# pass reaches it, it runs the segment again, and takes the gradient of that second run.
 #
 # ### Exercise. Checkpoint
 #
-# The first line below runs the segment `f` with the tape switched off, so that its ops save nothing. The
-# second puts one op on the tape, from `x` to `y`. Give that op its gradient function, and return `y`, as
-# any op does. You will want to know that `tf.grad(f)(x, dy)` starts its backward pass from `dy`, instead
+# The first line below runs the segment `f` with the tape switched off, so that its ops save
+# nothing. The second notes that one op made `y` from `x`, as `run_kernel` does for other ops. What
+# is left is what they do after `run_kernel`: see that `y` has a gradient function, with all that it
+# needs. You will want to know that `tf.grad(f)(x, dy)` starts its backward pass from `dy`, instead
 # of from ones. (2 lines.)
 
 
@@ -1157,10 +1203,10 @@ ex.checkpoint.check(checkpoint)
 explorers.checkpoints(ex.checkpoint.use())
 
 # %% [markdown]
-# Take n layers in segments of k. The peak comes while the last segment is being run again. Its k outputs
-# are alive then, and so are the saved outputs of the n/k − 1 segments before it. That sum is lowest when k
-# is the square root of n. So 100 layers need room for 19 outputs instead of 100, at the price of a second
-# forward pass.
+# Take n layers in segments of k. The peak comes while the last segment is being run again. Its k
+# outputs are alive then, and so are the saved outputs of the n/k − 1 segments before it. That sum
+# is lowest when k is the square root of n. So 100 layers need room for 19 outputs instead of 100,
+# at the price of a second forward pass.
 #
 # ## Optional: more of the real change
 #
@@ -1173,16 +1219,16 @@ questions.holding_both
 real.hunk("C")
 
 # %% [markdown]
-# `argMax` has a twist. The caller's own tensor always kept `tile` safe. But `argMax` could crash even when
-# it was handed the caller's own matrix, depending on the axis along which it searched. Compare the last two
-# programs in this explorer.
+# `argMax` has a twist. The caller's own tensor always kept `tile` safe. But `argMax` could crash
+# even when it was handed the caller's own matrix, depending on the axis along which it searched. In
+# this explorer, compare `arg_max(matrix, axis=1)` with `arg_max(matrix, axis=0)`.
 
 # %%
 explorers.lifetimes()
 
 # %% [markdown]
-# Along axis 0 there is an extra buffer, and that is the one that the gradient function asks for. Where does
-# it come from?
+# Along axis 0 there is an extra buffer, and that is the one that the gradient function asks for.
+# Where does it come from?
 
 # %%
 questions.hidden_copy
@@ -1191,10 +1237,10 @@ questions.hidden_copy
 real.hunk("D")
 
 # %% [markdown]
-# So here the op makes a fresh intermediate for itself, and even a test with the caller's own tensor can
-# crash. That is probably how the bug was found. The pull request says that it repairs a failing test of the
-# node backend, without naming it. When we ran tfjs's 435 gradient tests on the broken code, all passed on
-# cpu. On node, four failed, and all four were for `argMax` and `argMin`.
+# So here the op makes a fresh intermediate for itself, and even a test with the caller's own tensor
+# can crash. That is probably how the bug was found. The pull request says that it repairs a failing
+# test of the node backend, without naming it. When we ran tfjs's 435 gradient tests on the broken
+# code, all passed on cpu. On node, four failed, and all four were for `argMax` and `argMin`.
 #
 # ## Optional: sources
 #
@@ -1207,27 +1253,30 @@ real.hunk("D")
 # | 13 March | [#1604](https://github.com/tensorflow/tfjs-core/pull/1604) makes scopes free as usual, and makes `save` clone and keep. The bug begins. |
 # | 20 March | [#1636](https://github.com/tensorflow/tfjs-core/commit/84b7e9fe712e63413e283fa5789f614f6a282394), by Daniel Smilkov, adds 32 lines to three files and removes 13. Release 1.0.2 follows 14 minutes later. |
 #
-# The pull request says that the cpu backend needs only a shape, as does WebGL, the backend that uses a
-# browser's GPU, and that node needs the tensor. That two reasonable changes made the bug together is **our
-# reading**. Here is the first cell on each side of the second one.
+# The pull request says that the cpu backend needs only a shape, as does WebGL, the backend that
+# uses a browser's GPU, and that node needs the tensor. That two reasonable changes made the bug
+# together is **our reading**. Here is the first cell on each side of the second one.
 
 # %%
 figures.cause()
 
 # %% [markdown]
-# The [engine's real `save`](https://github.com/tensorflow/tfjs-core/blob/84b7e9fe712e63413e283fa5789f614f6a282394/src/engine.ts#L209-L222)
-# is outside the diff. Like yours, it looks for a tape, clones and keeps. The test with a fresh intermediate
-# is our own. We ran it on 95 real ops, and after the fix none failed.
+# The
+# [engine's real `save`](https://github.com/tensorflow/tfjs-core/blob/84b7e9fe712e63413e283fa5789f614f6a282394/src/engine.ts#L209-L222)
+# is outside the diff. Like yours, it looks for a tape, clones and keeps. The test with a fresh
+# intermediate is our own. We ran it on 95 real ops, and after the fix none failed.
 #
-# **What real frameworks save.** We read the tfjs columns from its source, and **recorded** the last one by
-# watching PyTorch run. They often hold more than the least, which costs memory but breaks no gradient.
+# **What real frameworks save.** We read the tfjs columns from its source, and **recorded** the last
+# one by watching PyTorch run. They often hold more than the least, which costs memory but breaks no
+# gradient. (`add` holds shapes because its two inputs may differ in shape.)
 
 # %%
 figures.what_is_saved()
 
 # %% [markdown]
-# **Against the real thing.** We built the real tfjs on each side of the pull request, ran small programs on
-# Node.js 20, and **recorded** what happened. First, what each backend does with a freed tensor.
+# **Against the real thing.** We built the real tfjs on each side of the pull request, ran small
+# programs on Node.js 20, and **recorded** what happened. First, what each backend does with a freed
+# tensor.
 
 # %%
 figures.dead_arguments()
@@ -1239,21 +1288,24 @@ figures.dead_arguments()
 figures.side_by_side()
 
 # %% [markdown]
-# The next cell replays our named recordings in our model, and compares values, errors and those three
-# counts. Some programs fail on purpose, on either side of the fix: they read a disposed tensor, say. The
-# backends differ on these. Only node refuses a freed tensor in `zeros_like` or `ones_like`, and only cpu
-# refuses a dead handle on a live buffer. The fix took six other failures away from node.
+# The next cell replays our named recordings in our model, and compares values, errors and those
+# three counts. Some programs fail on purpose, on either side of the fix: they read a disposed
+# tensor, say. The backends differ on these. Only node refuses a freed tensor in `zeros_like` or
+# `ones_like`, and only cpu refuses a dead handle on a live buffer. Before the fix, node failed six
+# more programs, from this lesson's bug.
 
 # %%
 figures.recorded_totals()
 
 # %% [markdown]
-# **What our model leaves out.** It has no WebGL, which we did not run, and none of the small tensors that
-# real kernels make for themselves. It also declines to copy two other faults of tfjs 1.0.2. When a backward
-# pass raises an error, tfjs never frees what was saved. And it gets some gradients of gradients wrong: for
-# x·eˣ it gives 2eˣ, where the truth is (x + 2)eˣ. Programs of that second kind are not in the table.
+# **What our model leaves out.** It has no WebGL, which we did not run, and none of the small
+# tensors that real kernels make for themselves. It also declines to copy two other faults of tfjs
+# 1.0.2. When a backward pass raises an error, tfjs never frees what was saved. And it gets some
+# gradients of gradients wrong: for x·eˣ it gives 2eˣ, where the truth is (x + 2)eˣ. Programs of
+# that second kind are not in the table.
 #
-# The reports under "It still happens" are summarised from their threads, and we did not reproduce them.
+# The reports under "It still happens" are summarised from their threads, and we did not reproduce
+# them.
 #
 # **The model's code** is in `helpers/saved_tensors/model/`. Click a name to open it.
 

@@ -331,6 +331,13 @@ class SavesOnTheEngine(solutions.Repaired):
         return tf.with_gradient(y, lambda dy: tf.add_slices(tf.zeros_like(tf.saved), dy))
 
 
+class MakesItsZerosEarly(solutions.Repaired):
+    @op
+    def tile(tf, x, reps):
+        zeros = tf.zeros_like(x)
+        return tf.with_gradient(tf.tile_kernel(x, reps), lambda dy: tf.add_slices(zeros, dy))
+
+
 class ForgetsLambda(solutions.Repaired):
     @op
     def tile(tf, x, reps):
@@ -387,11 +394,17 @@ WRONG = {
         (type("Repaired", (TileAlone,), {"tile": op(disposes_its_input)}), "belongs to the caller"),
         (SavesY, "wrong shape"),
         (SavesOnTheEngine, "the first gets the second's shape"),
+        (MakesItsZerosEarly, "even one that the op made itself"),
         (ForgetsLambda, "`dy` does not exist yet"),
     ],
     "survives": [
         (swallows_the_crash, "did not report it"),
         (catches_runtime_errors, "Catch `DisposedError` alone"),
+        (survives_on(lambda tf, x: tf.tensor([1, 2, 3])), "does not depend on the argument"),
+        (
+            lambda tf, f, x: survives_on(Engine.neg)(tf, f, tf.tensor([4, 5, 6])),
+            "that you were given",
+        ),
         (destroys_x, "disposes `x`"),
         (lambda tf, f, x: tf.grad(f)(x), "That is a tensor"),
         (survives_on(lambda tf, x: x**2), "tf.square(x)"),

@@ -68,8 +68,9 @@ CALLS: dict[str, list[tuple[str, list, Program]]] = {
     ],
 }
 UNSAVED = (
-    "The gradient of `{}` uses a buffer that has been freed. Something must keep that buffer "
-    "alive, and it must do so in the forward pass: inside the gradient function is too late."
+    "The gradient of `{}` uses a buffer that has been freed. Any tensor that it takes from the "
+    "forward pass, even one that the op made itself, dies with its scope unless it is saved. And "
+    "`tf.save` must run in the forward pass: inside the gradient function is too late."
 )
 CLOSURE = (
     "`{}` keeps the buffer alive, but its gradient uses a handle that is dead. Node forgives that, "

@@ -134,8 +134,8 @@ ENDLESS = (
 )
 NO_CLONE = "What you protect is the caller's own handle, and not a new one. "
 NO_KEEP = (
-    "Your new handle is not kept. It was made inside the op's own scope, so it dies as the op "
-    "returns."
+    "Your new handle is not kept, so a scope disposes it before the backward pass. It then does "
+    "nothing to hold the buffer."
 )
 
 

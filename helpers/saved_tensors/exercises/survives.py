@@ -119,6 +119,23 @@ def never_says_yes(tf: Engine, f: Callable, x: Tensor) -> bool | None:
     return None if solutions.survives(tf, f, x) else False
 
 
+@mistakes.known(
+    "Your test gives `f` a vector, even when `x` is a matrix. Some ops need the shape of `x`, so "
+    "take the gradient at the `x` that you were given."
+)
+def ignores_x(tf: Engine, f: Callable, x: Tensor) -> bool:
+    return solutions.survives(tf, f, tf.tensor([1, 2, 3]))
+
+
+@mistakes.known(
+    "What you give `f` does not depend on the argument of the function that `grad` runs, so there "
+    "is no gradient to take. Make the input of `f` from that argument, with an op."
+)
+def breaks_the_chain(tf: Engine, f: Callable, x: Tensor) -> bool:
+    tf.grad(lambda x: f(tf.tensor([1, 2, 3])))(x)
+    return True
+
+
 @mistakes.known(NO_GRADIENT)
 def never_calls_it(tf: Engine, f: Callable, x: Tensor) -> bool:
     tf.grad(f)
