@@ -336,30 +336,27 @@ tally("B")
 # [Lesson 3](03_algorithm_search.ipynb). **Cache the whole decision, including what cannot be asked
 # for again.** When a patch stores the result of a search, ask:
 #
-# 1. What did the search return, and which parts are dropped? Can each of those be had again?
-# 2. Does a default, such as 0, stand in for "not known"?
-# 3. Does a new field reach equality, and every other place that lists the fields?
-# 4. What did the search depend on that is not in the key? What happens when that changes?
-# 5. Does a test use the stored value, with a winner that needs the dropped part?
+# 1. What did the search return, and which parts does the patch drop?
+# 2. Can each dropped part be had again, from every library or source that the code works with?
+# 3. Does a default, such as 0, stand in for "not known"?
+# 4. Does a test use the stored value, in a case where that default would be wrong?
 #
 # [Lesson 4](04_decompression.ipynb). **Compression buys flash with RAM.** When a patch stores
 # something in a smaller form, ask:
 #
 # 1. Which step loses something, and where is its effect measured?
-# 2. Is it smaller once the tables and the bookkeeping are counted?
-# 3. Where is it decoded to, how often, and what does that do to the peak?
-# 4. Who else reads those bytes? Does a reader that was never told fail, or answer wrongly?
-# 5. What do those who never use the feature pay for it?
+# 2. Is it smaller once the tables are counted?
+# 3. Where is it decoded to, and how much of it at once? What is the most memory in use at any moment?
+# 4. Who else reads those bytes? Does code that was never told fail, or answer wrongly?
 #
 # [Lesson 5](05_saved_tensors.ipynb). **What backward needs, forward must keep alive.** When a patch
-# adds a gradient, or any code that runs later than it is written, ask:
+# adds a gradient function, or any other code that runs later than it is written, ask:
 #
 # 1. Which tensors does it mention? Was each one saved, and does it use the saved handle?
 # 2. Does it need the values, or would a shape do?
-# 3. Who releases what was saved, and does that happen after an error too?
-# 4. Is it tested on a fresh intermediate, and on the strictest backend?
-# 5. Can anything write to it in place before it is used?
-# 6. Is the memory level from one training step to the next?
+# 3. Who releases what was saved, and can anything free it sooner?
+# 4. Is it tested on a fresh intermediate, which nothing else holds?
+# 5. Is it tested on the least forgiving backend?
 
 # %%
 progress(ex)
