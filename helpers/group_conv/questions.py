@@ -110,8 +110,8 @@ batch_of_two = Question(
         "descriptor says two images, so each call writes two outputs.",
         "10, 20, 300, nan": "Call 0 does write 10 and 20. Where does call 1 start?",
         "10, 20, 300, 400": "Call 0 does read 1 and 2. But the pointer then moves on by one "
-        "group, which is a single element.",
-        "10, 200, 300, nan": "Call 0 takes 1 and 2 for its two images. Call 1 starts one element "
+        "group, which is a single address.",
+        "10, 200, 300, nan": "Call 0 takes 1 and 2 for its two images. Call 1 starts one address "
         "later, and takes 2 and 3.",
     },
     answer="10, 200, 300, nan",

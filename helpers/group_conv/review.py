@@ -15,5 +15,5 @@ def peaks(clip: Array) -> list[float]:
 def patched_peaks(clip: Array) -> list[float]:
     """The loudest sample in each channel of a clip of shape (frames, channels)."""
     channels = clip.shape[1]
-    samples = clip.ravel(order="K")  # the axes' order in memory, which can save a copy
+    samples = clip.ravel(order="K")  # the shorter stride first, which can save a copy
     return [float(np.abs(samples[c::channels]).max()) for c in range(channels)]

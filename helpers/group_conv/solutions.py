@@ -38,12 +38,12 @@ def cost(channels: int, filters: int, kernel: int, groups: int, size: int) -> tu
     return weights, weights * size * size
 
 
-def read(memory: Array, pointer: int, shape: Shape, strides: Shape) -> list[list[float]]:
+def read(memory: Array, pointer: int, shape: Shape, strides: Shape) -> Array:
     table = []
     for i in range(shape[0]):
         row_start = pointer + i * strides[0]
         table.append([memory[row_start + j * strides[1]] for j in range(shape[1])])
-    return table
+    return np.array(table)
 
 
 def view(offset: int, strides: Shape, picks: Picks) -> tuple[int, Shape, Shape]:

@@ -22,10 +22,10 @@ figures.batches({"One at a time": alone, "Both at once": together})
 # In a batch, the cat is perfect, but the coffee has lost its green and its blue. Nothing raised an
 # error.
 #
-# The arithmetic is not at fault. A framework leaves that to a library from the GPU's maker, and it
-# cannot hand such a library an array. It can only say where in memory the numbers start, and how to
-# step from one to the next. If that description is wrong, the library works on the wrong numbers
-# and never knows.
+# The arithmetic is not at fault. A framework leaves that to a library from the GPU's maker. That
+# library serves many frameworks, so it knows nothing of any one framework's arrays. The framework
+# can only tell it where in memory the numbers start, and how to step from one to the next. If that
+# description is wrong, the library works on the wrong numbers and never knows.
 #
 # This lesson finds out how Caffe2's description went wrong, and follows
 # [pytorch/pytorch #12273](https://github.com/pytorch/pytorch/pull/12273), which replaced that code.
@@ -36,8 +36,8 @@ figures.batches({"One at a time": alone, "Both at once": together})
 #
 # - write a grouped convolution;
 # - work out which places in memory a library will read;
-# - explain why the coffee is wrong and the cat is right, and point to the statement in the real
-#   C++;
+# - explain why the coffee is wrong and the cat is right, and find the faulty statement in the real
+#   change;
 # - recognise the same fault in other code, and write the input that exposes it.
 #
 # Coming back after a break? Select the cell that you reached, and choose *Run > Run All Above
@@ -107,7 +107,8 @@ explorers.groups()
 #
 # For a long time, AMD's library could do only ordinary convolutions. Put yourself in Caffe2's
 # place. You have `conv(x, w)`, the ordinary convolution from notebook 00. Build a grouped one out
-# of it, without using its `groups` argument. (About 3 lines.)
+# of it, without using its `groups` argument. No filter should meet another group's channels. (About
+# 3 lines.)
 
 
 # %%
@@ -174,8 +175,8 @@ figures.table_in_memory()
 # ### Exercise. Read like a library
 #
 # Get a table back out of memory. `memory` is an array with one axis, and `pointer` is an address in
-# it. `shape` and `strides` are pairs of numbers, for the rows and then the columns. Return a list
-# of rows, or an array. (About 4 lines.)
+# it. `shape` and `strides` are pairs of numbers, for the rows and then the columns. Either stride
+# may be the larger. Return a list of rows, or an array. (About 4 lines.)
 
 
 # %%
@@ -267,9 +268,10 @@ guessed = [read(memory, pointer, (50, 54), (54, 1)) for pointer in pointers]
 figures.readings({"Row stride 100, the true one": true, "Row stride 54, the packed one": guessed})
 
 # %% [markdown]
-# On the right, the top row is correct, because the pointer is. Each later row starts in the wrong
-# place. There was no error, because every address that was read holds a perfectly good number. Keep
-# that pattern in mind: the first is right, and the rest are wrong.
+# On the right, only the top row of pixels is correct, because it starts at the pointer. The next
+# row starts 54 addresses on, where it should start 100 on, and each later row is further out. There
+# was no error, because every address that was read holds a perfectly good number. Keep that pattern
+# in mind: the first is right, and the rest are wrong.
 #
 # ## Part. Caffe2's loop
 #
@@ -339,11 +341,12 @@ figures.two_strides()
 # results at addresses 0 and 1 of `y`, where they should go to 0 and 3.
 #
 # That raises a new puzzle. Address 1 of `y` is where the cat's blurred green belongs. If call 0
-# puts a wrong value there, why did the cat come out perfect? Let us run all three calls. We use the
-# weights 1, 10 and 100 for red, green and blue, so that each output shows which filter made it. Our
-# model fills a new output with `nan`, "not a number", so that you can see what is never written.
-# Read the picture from the top down. The calls only read `x`, and the rows below it show what they
-# write into `y`.
+# puts a wrong value there, why did the cat come out perfect?
+#
+# Let us run all three calls. We use the weights 1, 10 and 100 for red, green and blue, so that each
+# output shows which filter made it. Our model fills a new output with `nan`, "not a number", so
+# that you can see what is never written. Read the picture from the top down. The calls only read
+# `x`, and the rows below it show what they write into `y`.
 
 # %% [markdown] tags=["point"]
 # ### The stride that was assumed, and the true one
@@ -372,9 +375,9 @@ explorers.memory()
 #
 # No call comes after call 2, so its mistake stays: address 3, the coffee's red, is made with the
 # blue weight. We could not see that in the photograph, because our three blur filters were equal.
-# And no call ever reaches addresses 4 and 5. The coffee's green and blue are never written, and our
-# picture draws unwritten values as dark. That left a red cup. On a real GPU those channels would
-# hold whatever was in that memory before.
+# And no call ever reaches addresses 4 and 5. So the coffee's green and blue are never written. At
+# the top of this lesson we drew unwritten values as 0, which left a red cup. On a real GPU those
+# channels would hold whatever was in that memory before.
 #
 # Check that you can tell the story yourself, with other numbers. Afterwards, the explorer's sliders
 # let you try any number of images and groups.
@@ -432,9 +435,9 @@ figures.batches({"Before": together, "Repaired": Repaired(group=3)(batch, blur)}
 # ## Part. The change
 #
 # Your repair works because our model of the library follows whatever strides it is given. The real
-# MIOpen of that time was less careful. By our reading, part of it ignored the stride between
-# images, and worked from the shape regardless. So the real Caffe2 could not have relied on your
-# repair.
+# MIOpen of that time was less careful. By our reading, one of its routines for convolution ignored
+# the stride between images, and worked from the shape regardless. So the real Caffe2 could not have
+# relied on your repair.
 #
 # The pull request took another way out: it stopped slicing. MIOpen had just gained grouped
 # convolution of its own, in version 1.5. So Caffe2 could describe the whole of `x`, `w` and `y`,
@@ -480,9 +483,10 @@ for name, op in [("before", ConvOpBefore(group=3)), ("after", ConvOpNative(group
 #
 # ## Part. The real change
 #
-# You now know enough to read the real pull request. It is in C++, but you will not need any: each
-# row below is one statement of the real file, with its real line number, told in our words. Rows
-# that do not matter to our story are folded away.
+# You now know enough to read the real pull request. It is in C++, but you will not need any: below,
+# each statement of the real file is told in our words, with its real line number. Lines that do not
+# matter to our story are folded away. If you would like to see the C++ too, press the button below
+# a table.
 #
 # First, the old code. It does what our `run` does: it makes the descriptors, works out the offsets,
 # and loops over the groups. Pick a row by clicking it, or with the arrow keys and Space.
@@ -511,7 +515,8 @@ questions.right_place
 
 # %% [markdown]
 # Last, here is the call to the library, before and after. The single call is not marked as new,
-# because the old file already made it for layers with one group. Now every layer takes that path.
+# because the old file already made it, further down, for layers with one group. Now every layer
+# takes that path.
 
 # %% tags=["slide"]
 real.hunk("D")
@@ -580,15 +585,16 @@ in_pytorch(ex, trains_a_slice)
 # the right.
 #
 # If the clip is not packed, `ravel()` has to copy it. A colleague has found that `ravel(order="K")`
-# can sometimes avoid the copy, because it goes through the axes in whichever order they lie in
-# memory. The tests pass. Would you approve?
+# can sometimes avoid the copy. It looks at the two strides, and runs along the axis with the
+# shorter one first. So it tends to take the values in the order in which they lie in memory. The
+# tests pass. Would you approve?
 
 # %% [markdown] tags=["point"]
 # ### Review a patch
 #
 # - A clip of sound has a row for each frame, and a column for each channel.
 # - `ravel()` gives the values frame after frame, and copies them if it must.
-# - The patch follows the order of the axes in memory, to avoid the copy. The tests pass.
+# - To avoid the copy, the patch runs along the axis with the shorter stride first. The tests pass.
 #
 # ---
 # Ask what `samples[c::channels]` assumes about memory. Expect "that it lies frame by frame", and
@@ -673,9 +679,9 @@ except ImportError:
 figures.layout(tensor)
 
 # %% [markdown]
-# The tool asks the array for its start, shape and strides, in bytes. These three functions then
-# find an element, make the packed guess, and give the lowest and highest byte. `view._replace`
-# copies the record with one field changed.
+# The tool asks the array for its start, shape and strides, in bytes, and keeps them in a record,
+# `view`. These three functions then find an element, make the packed guess, and give the lowest and
+# highest byte. `view._replace` copies the record with one field changed.
 
 # %%
 from helpers.group_conv import strided
@@ -701,9 +707,10 @@ figures.layout(mine)
 #
 # ### Exercise. Slice without copying
 #
-# Work out the view that any slice gives. The old array starts at address `offset`, and `picks` has
-# an entry for each of its axes. A number picks one index and drops the axis. A `range` keeps the
-# axis, and may have any step, even a backward one. No index is negative. (About 9 lines.)
+# Work out the view that any slice gives. The old array starts `offset` addresses into its memory,
+# and `picks` has an entry for each of its axes. A number picks one index and drops the axis. A
+# `range` keeps the axis, and may have any step, even a backward one. No index is negative. (About 9
+# lines.)
 
 
 # %%
@@ -1063,11 +1070,25 @@ figures.pytorch_calls()
 # gradients for `x`, `w` and a bias that adds one number to each output channel. The pull request
 # makes one library call for each of the three.
 #
-# Forward, the layer is a stack of matrix products, `y = rows @ columns`. The `rows` are `w`,
-# reshaped to (G, M/G, C/G × R × S). The `columns` are a copy of every window, which `unroll` gives
-# as (N, C, R, S, OH, OW), reshaped to (N, G, C/G × R × S, OH × OW). Their product has shape
-# (N, G, M/G, OH × OW), so we give `dy` that shape too. Then, where `.mT` transposes each matrix of
-# a stack:
+# It helps to see the layer as matrix products. Flatten each filter into a row, and copy each window
+# of the input into a column. A row times a column is then one output, so `y = rows @ columns`. The
+# picture shows one such product for each of two groups.
+
+# %%
+figures.products()
+
+# %% [markdown]
+# NumPy's `@` does a whole stack of products at once, given these shapes. `unroll` copies out the
+# windows.
+#
+# | Stack | Made from | Reshaped to |
+# |:--|:--|:--|
+# | `rows` | `w` | (G, M/G, C/G × R × S) |
+# | `columns` | the windows, (N, C, R, S, OH, OW) | (N, G, C/G × R × S, OH × OW) |
+# | their product, and `dy` | (N, M, OH, OW) | (N, G, M/G, OH × OW) |
+#
+# A matrix product has two rules for its gradients. In them, `.mT` transposes each matrix of a
+# stack:
 #
 # - the gradient of `rows` is `dy @ columns.mT`;
 # - the gradient of `columns` is `rows.mT @ dy`.
@@ -1123,7 +1144,8 @@ questions.depthwise
 #
 # TensorFlow stores depthwise weights as (R, S, C, multiplier). PyTorch wants
 # (C × multiplier, 1, R, S), with each channel's filters side by side. It is a question of strides
-# once more: `transpose` changes them, while `reshape` keeps the values in their order.
+# once more: `a.transpose(2, 0, 1)` reorders them, so that the old axis 2 comes first.
+# `reshape` cannot reorder anything: it only splits or merges axes that are neighbours.
 #
 # ### Exercise. From TensorFlow to PyTorch
 #

@@ -307,8 +307,8 @@ tally("B")
 # | [1. Keras](01_caching_pitfalls.ipynb) | An op, with the settings frozen in | The layer's settings at its first call | A setting changed, and the op did not | Nothing, until a used layer was compared with a fresh one |
 # | [2. Caffe2](02_group_conv.ipynb) | A descriptor beside each pointer | One group's shape, with strides guessed from it | The images lay further apart than the guess | Nothing. It shows only with several images and several groups |
 # | [3. TensorFlow](03_algorithm_search.ipynb) | The winner of a search | Timing each algorithm on one layer | Without its scratch size, the winner could not run | Only a winner that needs scratch: an overrun, or an output never written |
-# | [4. TFLite Micro](04_decompression.ipynb) | Packed indices and tables | The weights, after clustering | Decoding takes RAM, and every reader has to know | The planner, at start-up. A kernel that was never told noticed nothing |
-# | [5. TensorFlow.js](05_saved_tensors.ipynb) | A gradient function, on the tape | Tensors of the forward pass | One was freed before the function ran | Only the strict backend, and only if no neighbour had saved the tensor |
+# | [4. TFLite Micro](04_decompression.ipynb) | Short indices into tables | The weights | To be used, a filter is decoded to its full size in RAM | The planning of memory, at start-up |
+# | [5. TensorFlow.js](05_saved_tensors.ipynb) | A gradient function, on the tape | Tensors of the forward pass | One was freed before the function ran | Only one backend, and only if no other op had saved the tensor |
 #
 # So ask of any patch: *what does it store, what did that come from, and what would notice if the two
 # no longer matched?*

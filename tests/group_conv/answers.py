@@ -280,7 +280,7 @@ WRONG = {
         ),
         (slip("read", "i * strides[0]", "i * shape[1]"), "comes from the shape"),
         (slip("read", "i * strides[0]", "i * shape[1] * strides[1]"), "comes from the shape"),
-        (slip("read", "return table", "return iter(table)"), "Return one array"),
+        (slip("read", "np.array(table)", "iter(table)"), "Return one array"),
     ],
     "sliced": [
         (slip("sliced", "filters) for", "filters).astype(int) for"), "fractions are cut off"),
@@ -346,7 +346,7 @@ WRONG = {
         (slip("Repaired", "(c * h * w, h * w,", "(c, h,"), "the next axis alone"),
         (slip("Repaired", "w), strides)", "w), strides[::-1])"), "reverse order"),
         (slip("Repaired", "(c * h * w, h * w, w, 1)", "np.empty(shape).strides"), "in bytes"),
-        (slip("Repaired", "//", "/"), "must be a whole number"),
+        (slip("Repaired", "//", "/"), "`//` gives"),
     ],
     "last_shape": [
         (slip("Checked", "w.shape", "w.shape[:2]"), "new kernel size"),
@@ -430,6 +430,7 @@ WRONG = {
 
 # Changed lines of a reference that leave it right, each with the reason.
 SAME_MEANING = {
+    "read": {"return table": "a list of rows will do"},
     "view": {
         "return (offset, tuple(new_shape), new_strides)": "a list will do",
         "return (offset, new_shape, tuple(new_strides))": "a list will do",

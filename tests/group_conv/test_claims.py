@@ -80,7 +80,8 @@ def test_the_reference_view_reads_what_numpy_slices(index):
 def test_the_reference_read_finds_what_numpy_slices(top, left, down, across):
     memory = np.arange(100, 130)
     part = memory.reshape(5, 6)[top::down, left::across]
-    assert solutions.read(memory, 6 * top + left, part.shape, (6 * down, across)) == part.tolist()
+    found = solutions.read(memory, 6 * top + left, part.shape, (6 * down, across))
+    assert found.tolist() == part.tolist()
 
 
 def test_the_strides_in_the_prose_are_numpys():
@@ -93,7 +94,7 @@ def test_the_strides_in_the_prose_are_numpys():
     assert LETTERS[1, 2] == LETTERS.ravel()[6] == "g"
     assert strides(one_pixel_batch()[:, 0:1])[0] == 3
     found = solutions.read(np.arange(100, 120), 1, (2, 3), (6, 2))
-    assert found == [[101, 103, 105], [107, 109, 111]]
+    assert found.tolist() == [[101, 103, 105], [107, 109, 111]]
 
 
 def test_the_story_of_the_six_values():

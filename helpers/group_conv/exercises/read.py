@@ -56,6 +56,14 @@ def reads_to_the_next_row(memory: Array, pointer: int, shape: Shape, strides: Sh
     return [memory[start : start + strides[0] : strides[1]] for start in starts]
 
 
+@mistakes.known(
+    "Each row stops where the next one starts. But when the row stride is the smaller of the two, "
+    "the rows interleave in memory. Take `shape[1]` values, however far they reach."
+)
+def stops_at_the_next_row(memory: Array, pointer: int, shape: Shape, strides: Shape) -> Any:
+    return [row[: shape[1]] for row in reads_to_the_next_row(memory, pointer, shape, strides)]
+
+
 mistakes += [
     Mistake(rule(lambda p, i, j, shape, strides: p + (i * shape[1] + j) * strides[1]), GUESSED),
     Mistake(rule(lambda p, i, j, shape, strides: p + i * shape[1] + j * strides[1]), GUESSED),

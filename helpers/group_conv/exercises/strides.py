@@ -39,7 +39,7 @@ def cases() -> Iterator[Scenario]:
 
 def with_strides(
     steps: Callable[..., Shape] = lambda c, h, w, g: packed((1, c, h, w)),
-    channels: Callable[[int, int], int] = lambda c, g: c // g,
+    channels: Callable[[int, int], Any] = lambda c, g: c // g,
 ) -> type:
     class Wrong(ConvOpBefore):
         def describe_group(self, shape: Shape) -> TensorDescriptor:
@@ -51,6 +51,15 @@ def with_strides(
 
 
 mistakes = Mistakes()
+
+
+mistakes.append(
+    Mistake(
+        with_strides(channels=lambda c, g: c / g),
+        "The number of channels is a float. In Python `/` always gives one, and `//` gives a "
+        "whole number.",
+    )
+)
 
 
 def in_bytes(size: int) -> type:
@@ -108,7 +117,7 @@ mistakes += [
     ),
     Mistake(
         with_strides(lambda c, h, w, g: (c * h * w, h * w, h, 1)),
-        "To go down one row, step over a whole row, and a row has W elements.",
+        "To go down one row, step over a whole row, and a row has W values.",
     ),
     Mistake(
         with_strides(channels=lambda c, g: g),
@@ -130,7 +139,7 @@ strides = Exercise(
     cases=cases,
     mistakes=mistakes,
     hints=[
-        "Work from the last axis. How many elements lie between one column and the next? One row "
+        "Work from the last axis. How many addresses lie between one column and the next? One row "
         "and the next? One channel? One image?",
         "Looking at fewer channels moves nothing in memory. The shape has `c // self.group` in "
         "it, but the strides are those of the whole tensor, with all `c` channels.",
