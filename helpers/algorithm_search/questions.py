@@ -75,14 +75,14 @@ size_never_set = change.find_line(
     hunks="DE",
     side="before",
     right={
-        2744: "The config names an algorithm, so the search is skipped, and line 2731 with it. "
+        2744: "The config names an algorithm, so the search's branch is skipped. "
         "Nothing else sets the size, and this statement lends a buffer by it.",
     },
     wrong={
         2618: "That reads the winner's name, which the config does have.",
         2619: "That is where the variable starts with no value, which does no harm yet. Which "
         "statement goes on to use it?",
-        2731: "That sets the size, but only in a search. A real run skips it.",
+        2621: "That branch does set the size. But a real run skips it.",
         2734: "A real run does come this way, but that statement is about the algorithm.",
         2735: "This is where the size should have been set. But a comment does nothing, so keep "
         "going: what runs next?",

@@ -20,9 +20,8 @@ figures.outputs(outputs)
 #
 # There are several ways to compute a convolution, and none is always the fastest. So TensorFlow
 # races them, once for each layer, and remembers the winner for next time. But a race finds out more
-# than who won. Our faulty TensorFlow keeps only a part of the result, and later it needs the rest,
-# when there is no longer anyone to ask. This lesson is about finding the part that was lost, and
-# why it could not be had again.
+# than who won. Our faulty TensorFlow keeps only a part of the result, and later needs the rest.
+# This lesson is about finding the part that was lost, and why it could not be had again.
 #
 # We follow [tensorflow/tensorflow #29185](https://github.com/tensorflow/tensorflow/pull/29185), the
 # pull request that let TensorFlow convolve on AMD's GPUs. **The NaN never shipped.** The pull
@@ -61,8 +60,8 @@ begin(ex, edition=3)
 # input `[3, 1, 4, 6]`. There are two windows, `[3, 1, 4]` and `[1, 4, 6]`.
 #
 # **Direct** follows the definition. It takes one weight at a time, multiplies it by the input value
-# that it meets in each window, and adds the products straight into the output. The picture draws
-# the input three times, once for each weight, but direct never copies it.
+# that it meets in each window, and adds the products straight into the output. The picture gives
+# each weight's turn a row of its own. Those rows are steps in time, and direct stores none of them.
 #
 # **GEMM** is short for general matrix multiply. It first copies each window into a column of a
 # matrix. One matrix product then does all of the multiplying and adding. The copy is extra work,
@@ -101,12 +100,12 @@ figures.direct_and_gemm()
 # All four give the same output, apart from rounding, so we are free to take the fastest. We will
 # try them on four layers, which are in the dictionary `LAYERS`.
 #
-# | Layer | Input | Filters |
+# | Layer | Input | Weights |
 # |:--|:--|:--|
-# | `audio` | One sound, 4,096 steps long, with 128 channels | One, 7 steps wide |
-# | `blur` | One grey image of 128×128 | One, of 21×21 |
-# | `digits` | 8 grey images of 28×28 | 32, of 5×5 |
-# | `tiny` | 512 images of 4×4, with 16 channels | 16, of 3×3 |
+# | `audio` | One sound, 4,096 steps long, with 128 channels | One filter, 7 steps wide |
+# | `blur` | One grey image of 128×128 | One filter of 21×21 |
+# | `digits` | 8 grey images of 28×28 | 32 filters of 5×5 |
+# | `tiny` | 512 images of 4×4, with 16 channels | 16 filters of 3×3 |
 
 # %% [markdown] tags=["point"]
 # ### Four layers to race them on
@@ -155,9 +154,10 @@ figures.winners()
 # quicker. FFT wins on `blur`, whose kernel has 441 weights. Winograd wins on `tiny`, the one layer
 # that it can do.
 #
-# These times rank our NumPy code on one processor, and say nothing about any GPU. What carries over
-# is that the winner depends on the layer and on the machine. That is hard to foresee, so TensorFlow
-# measures.
+# These times rank our NumPy code on one processor, and say nothing about any GPU. A GPU's
+# algorithms also suit other layers: AMD's FFT, for one, did not take kernels as large as `blur`'s.
+# What carries over is that the winner depends on the layer and on the machine. That is hard to
+# foresee, so TensorFlow measures.
 #
 # We want the rest of the story to be the same on every laptop. So whenever the model times an
 # algorithm, it will read the time from the chart above. That is what `clock=recorded_clock` meant
@@ -242,7 +242,9 @@ figures.needs()
 # time. GEMM and FFT can need millions of bytes, and the amount changes from layer to layer.
 #
 # FFT's 17 million bytes for one small image may surprise you. We use MIOpen's own formula, which
-# adds a large margin. Most of those bytes are never used, but MIOpen will not run FFT without them.
+# always leaves room for 128 more channels than the layer has. That margin hardly matters for a
+# large layer, but `blur` has only one channel. We do not know why MIOpen wants it, only that its
+# FFT will not run with less.
 #
 # Nobody outside the library could have guessed that margin, and the next release may change it. So
 # TensorFlow cannot work sizes out for itself, as you did. It has to be told.
@@ -263,9 +265,9 @@ figures.needs()
 # Return a list of results, fastest first, for the candidates that can run in a buffer of
 # `available` bytes. Runs are costly, so run no candidate more than once.
 #
-# You are writing the inside of the library, so you can see what TensorFlow cannot. A candidate has
-# a `.name`, and a method `.scratch_size(layer)`. Calling `time(candidate)` runs it, and gives the
-# milliseconds. (About 6 lines.)
+# You are writing the inside of the library, so you can see what TensorFlow cannot. Each item of the
+# list `candidates` has a `.name`, and a method `.scratch_size(layer)`. Calling `time(candidate)`
+# runs it, and gives the milliseconds. (About 6 lines.)
 
 # %% [markdown] tags=["point"]
 # ### The search: MIOpen's Find
@@ -301,7 +303,8 @@ explorers.room(ex.find.use())
 # With less than 17.3 MB, `blur` is left with direct, which takes 13 ms where FFT took 0.77.
 # TensorFlow would like every candidate to have its chance. So before a search, it asks MIOpen for
 # the **worst case**: the most scratch that any candidate needs. For `blur`, that is GEMM's 20.6 MB.
-# It lends Find that much, if it can.
+# It lends Find that much, or nothing if it cannot spare that much. Of Find's results, it takes only
+# the first.
 #
 # ## Part. What went wrong?
 #
@@ -415,12 +418,13 @@ source(RocmBefore)
 # was in that memory before. The model shows such values as NaN.
 #
 # GEMM does not check the buffer at all. On `digits` it goes ahead, and writes its matrix past the
-# end of the buffer. That is the crash.
+# end of the buffer. GPU code has no `IndexError` to stop it, so it runs into memory that is not its
+# own. That is the crash.
 #
 # A winner that needs no scratch is unharmed, because 0 happens to be the right size. That is why
 # `audio` worked in the first cell: its winner is direct. `mix` works too, although GEMM wins it.
-# Each window of a 1×1 kernel is a single pixel, so the image already is the matrix, and there is
-# nothing to copy. Tests that used only such layers would all pass.
+# Its windows are single pixels, and it skips none of them. So the image already is the matrix, and
+# there is nothing to copy. Tests that used only such layers would all pass.
 #
 # Try that explanation on a new case.
 
@@ -449,7 +453,8 @@ print(outcome(RocmBefore(clock=recorded_clock, limit=0), LAYERS["blur"]))
 # %% [markdown]
 # With no memory to lend, only direct can win, and so the bug is hidden.
 #
-# **This is a good place for a break.**
+# **This is a good place for a break.** When you come back, choose *Run > Run All Above Selected
+# Cell*.
 #
 # ## Part. The question that could not be asked
 #
@@ -567,7 +572,7 @@ diff(RocmBefore, Rocm)
 #
 # - Each row is one statement of the real file, in our words.
 # - The field is in the config class, and the write is in the code for a miss.
-# - The read is in a function with two branches: Find if the config is empty, or else a real run.
+# - The read is in a function that turns a config into an algorithm and a buffer.
 #
 # ---
 # Have the room vote on a line number for each of the two tasks. In the last hunk, the old code
@@ -584,16 +589,11 @@ real.hunk("A")
 questions.left_out
 
 # %% [markdown]
-# Third, the read. It is in another file, in a function that gets MIOpen ready to run. That function
-# is given a config, and has to come up with an algorithm and a buffer.
+# Third, the read. It is in another file, in a function that gets MIOpen ready to run. The real run
+# hands it the config, and it has to come up with an algorithm and a buffer.
 #
-# It has two branches. If the config is empty, it calls Find, and takes the winner and its size from
-# there. That is how the code above asks for a search. (It then gives the winner one more trial run,
-# which our pictures leave out.) If the config names an algorithm, this is a real run, and there is
-# no search.
-#
-# Both branches end at the same statement, which sets the buffer aside. Here are the start and the
-# end of the function, as they were *before* the pull request.
+# The search goes through this function too, but takes a long branch of its own, which we skip. So
+# here are the start and the end of the function, as they were *before* the pull request.
 
 # %%
 questions.size_never_set
@@ -655,8 +655,8 @@ in_pytorch(ex, one_more_pixel)
 # size, and runs no race.) At 36×36 it hands the work to a library, `mkldnn`. The one block that we
 # see is the output, because the library's scratch does not show in this list.
 #
-# At 35×35 it uses `_slow_conv2d_forward`, which is its own GEMM. That takes two blocks, and the
-# smaller is again the output.
+# At 35×35 it uses `_slow_conv2d_forward`, which is its own GEMM. That takes two blocks. The smaller
+# is this image's output: 16 filters × 33 × 33 places × 4 bytes = 69,696.
 #
 # What is the larger one? Ask your own formula.
 
@@ -667,12 +667,12 @@ im2col_size(conv_layer(channels=16, size=(35, 35), filters=16, kernel=3))
 # %% [markdown]
 # It is the matrix of windows, to the byte.
 #
-# Neither that algorithm nor that size was right for an image one pixel larger. A decision belongs
-# to one exact shape, which is why the cache's key holds every shape. And getting scratch right
-# still causes trouble:
+# For an image one pixel larger, PyTorch chose another algorithm, and even GEMM would have needed
+# more. So a decision belongs to one exact shape, which is why the cache's key holds every shape.
+# And getting scratch right still causes trouble:
 #
 # - In [May 2025](https://github.com/ROCm/MIOpen/pull/3715), MIOpen's search was reported to crash
-#   when it was lent about 1 GB and needed 5.5.
+#   when it was lent about 1 GB and needed 5.5 GB.
 # - In [November 2025](https://github.com/pytorch/pytorch/issues/166790), a network ran out of memory
 #   after an upgrade of PyTorch. One convolution appeared to want more scratch than the whole GPU
 #   had.
@@ -807,9 +807,10 @@ from helpers.algorithm_search.model.gemm import gemm
 source(gemm)
 
 # %% [markdown]
-# FFT pads each kernel with zeros to the size of the input. It then turns both into waves. A wave is
-# described by one complex number, which holds its height and its shift, and all of those numbers
-# are kept in scratch. It multiplies the two sets in pairs, and turns the products back.
+# FFT pads each kernel with zeros to the size of the input. It then turns both into waves. The waves
+# are also called frequencies. Each is described by one complex number, which holds its height and
+# its shift, and all of those numbers are kept in scratch. It multiplies the two sets in pairs, and
+# turns the products back.
 #
 # Winograd has the same three steps, but it changes only a few values at a time, by adding,
 # subtracting and halving. A GPU can hold those few inside its cores, so it needs no scratch.
@@ -831,7 +832,8 @@ for each in candidates(LAYERS["tiny"]):
 
 # %% [markdown]
 # They do, up to float32 rounding. Now for their scratch. `example()` makes a layer with 16 images
-# of 28×28, 16 channels, and 32 filters of 5×5. Keywords change it.
+# of 28×28, 16 channels, and 32 filters of 5×5. It pads the images, so that the outputs are 28×28
+# too. Keywords change it.
 
 # %%
 questions.hungriest
@@ -1127,8 +1129,10 @@ for name in ("direct", "winograd"):
 real.hunk("B")
 
 # %% [markdown]
-# And here is its end again, beside the old code. The pull request adds the same ROCm part in five
-# more places: for the two gradients of a 2D convolution, and for all three in 3D.
+# And here is its end again, beside the old code. Lines 1074-1080 ask for the search in an odd way:
+# they run the convolution with an empty config. Line 2621 of the other file takes that to mean
+# "search". The pull request adds the same ROCm part in five more places: for the two gradients of a
+# 2D convolution, and for all three in 3D.
 
 # %%
 real.hunk("C")
@@ -1158,7 +1162,7 @@ real.hunk("F")
 # algorithm's description, and a later commit moved it out.
 # [#26018](https://github.com/tensorflow/tensorflow/pull/26018) proposed that place again, and was
 # closed. AMD's own copy of TensorFlow already ran these convolutions in 2018. On 8 July 2019,
-# MIOpen 2.0 added the missing question.
+# MIOpen 2.0 added a way to ask for one algorithm's scratch.
 #
 # **The NaN is our reading** of the source of TensorFlow and of MIOpen 1.8.1. We ran nothing on a
 # GPU. `RocmBefore` is no real commit: it joins the pull request's new code to the old config.
@@ -1181,8 +1185,9 @@ figures.against_real_gpus()
 # %% [markdown]
 # Your formula for GEMM is right to the byte, and so is ours for FFT going forward. But the
 # convolution that works out a gradient has a size of its own, and a real direct algorithm sometimes
-# needs scratch. Those are good reasons to store what the library says. The simulated times of the
-# optional sections are far from the real ones, and put GEMM ahead of direct where the GPU did not.
+# needs scratch. Those are good reasons to store what the library says. The simulated times, which
+# some optional sections work out for an invented device, are far from the real ones, and put GEMM
+# ahead of direct where the GPU did not.
 #
 # **What else differs.** MIOpen's FFT took only 5×5 kernels, on four image sizes, so it would not
 # have been a candidate for `blur`. We use MIOpen's sizes for cuDNN too. 3D layers did not work on

@@ -266,7 +266,7 @@ WRONG = {
         (lambda p: p.channels * prod(p.kernel + p.output) * min(p.itemsize, 4), "differs"),
         (lambda p: np.prod([p.itemsize, p.channels, *p.kernel, *p.output], dtype="i4"), "32-bit"),
         (lambda p: p.channels * prod(p.kernel + p.output[:2]) * p.itemsize, "third axis"),
-        (lambda p: im2col_size(p) * (prod(p.kernel) > 1), "differs"),
+        (lambda p: im2col_size(p) * (prod(p.kernel) > 1), "1×1 kernel"),
         (with_the_first_stride, "differs"),
         (lambda p: p.channels * prod(p.output) * p.itemsize, "one value for each window"),
     ],
@@ -290,6 +290,8 @@ WRONG = {
     ],
     "breaks": [
         (lambda best: best.algorithm != "winograd", "name is not enough"),
+        (lambda best: best.algorithm in ("fft", "gemm") and best.elapsed_ms > 0.55, "differs"),
+        (lambda best: best.algorithm in ("fft", "gemm") and best.elapsed_ms != 0.52, "differs"),
         (lambda best: best.elapsed_ms > 0.5, "differs"),
         (lambda best: best.elapsed_ms, "Return `True`"),
     ],

@@ -11,9 +11,11 @@ from helpers.algorithm_search.measured import TIMED, recorded_winner
 from helpers.kit import Exercise, Mistake, NotYet, Scenario
 from helpers.kit.compare import kind
 
-# Results for other layers: a tiny need, a slow winner with none, and a need beyond 32 bits.
+# Results for other layers: needs from 0 to beyond 32 bits, each with times that tell nothing.
 OTHERS = [
-    ProfileResult("gemm", 0.01, 8),
+    ProfileResult("gemm", 0.6, 8),
+    ProfileResult("gemm", 0.01, 57_600),
+    ProfileResult("gemm", 3.0, 0),
     ProfileResult("winograd", 40.0, 0),
     ProfileResult("gemm", 90.0, 2**32),
 ]
@@ -51,7 +53,7 @@ mistakes = [
     ),
     Mistake(
         lambda best: best.scratch_size > 1000,
-        "You are right about every large need. But even a very small need is not met.",
+        "Your rule is right except for a winner that needs only a few bytes. That goes wrong too.",
     ),
     Mistake(
         lambda best: not solutions.breaks(best),

@@ -70,7 +70,7 @@ def calls(cls: Any, names: list[str], **options: Any) -> dict[str, Any]:
 
 
 def calls_on(names: list[str], remark: str = "", **options: Any) -> Scenario:
-    lines = [f"one call on each of: {', '.join(names)}", remark]
+    lines = [f"calls on {', then '.join(names)}", remark]
     for name in dict.fromkeys(names):
         best = Rocm(clock=recorded_clock, **options).search(Call(TIMED[name]))
         lines.append(f"for {name}, Find reports {best.algorithm} and {best.scratch_size:,} bytes")
@@ -115,7 +115,11 @@ mistakes = Mistakes(
             "Each real run gets the most that any candidate needs, which can be far more than the "
             "winner needs.",
         ),
-        Mistake(SearchAgain, "The sizes are right, but every call searches. A hit should not."),
+        Mistake(
+            SearchAgain,
+            "The sizes are right, but every real run starts another search. Only a miss should "
+            "search, and only once.",
+        ),
     ]
 )
 

@@ -70,6 +70,10 @@ MISTAKES = [
         "several times.",
     ),
     Mistake(
+        lambda p: right(p) if prod(p.kernel) > 1 else 0,
+        "You give 0 for a 1×1 kernel. This one's stride skips pixels, so GEMM still has to copy.",
+    ),
+    Mistake(
         lambda p: right(p) * 8, "That is 8 times too much: `layer.itemsize` is already in bytes."
     ),
     Mistake(
