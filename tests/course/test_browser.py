@@ -102,7 +102,8 @@ class TestInJupyterLab:
         tab.switch_to(f"committed/{source.stem}.ipynb", kernel=False)
         outputs = tab.page.locator(".jp-Notebook:visible .jp-OutputArea-output")
         expect(outputs.locator("img:visible")).to_have_count(pictures)
-        expect(outputs.filter(has_text="Predict.")).to_have_count(len(questions(source)))
+        asked = outputs.filter(has_text=re.compile(r"Predict\.|Find the line\."))
+        expect(asked).to_have_count(len(questions(source)))
         expect(outputs.filter(has_text="Error displaying")).to_have_count(0)
         assert not tab.page.evaluate(f"[...{browser.PANEL}.model.cells].some(c => c.trusted)")
 
