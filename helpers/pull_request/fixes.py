@@ -42,7 +42,7 @@ FIXES = {
     channel = height * row
     image = channels * channel
     return as_strided(
-        images.ravel(order="K"),
+        images.ravel(order="K"),  # the order that is least likely to need a copy
 """,
             """\
     image, channel, row, pixel = images.strides
@@ -79,7 +79,8 @@ FIXES = {
         ),
         Edit(
             "sprig/checkpoint.py",
-            "            axis = shape.index(len(scales))\n",
+            "            axis = shape.index(len(scales))"
+            "  # one scale for each row, or for each column\n",
             """\
             if prefix + "axis" in arrays:
                 axis = int(arrays[prefix + "axis"])

@@ -120,15 +120,21 @@ class Issue(ProjectExercise):
         known = original()
         elsewhere = {edit.path for n, fix in FIXES.items() if n != self.number for edit in fix}
         spare = sorted(elsewhere & changed(known, attempt.files).keys())
-        if not spare:
-            return
-        smaller = attempt.files | {path: known[path] for path in spare}
         tests = [self.test_file, *_existing_tests(), FURTHER]
-        if run_tests(smaller | self._further(), tests, first_failure_only=True).failures:
-            return
-        attempt.files = smaller
-        names = ", ".join(f"`{path}`" for path in spare)
-        attempt.notes.append(showing.words(f"Left out, as this fix does not need them: {names}."))
+
+        def leave_out(paths: list[str]) -> bool:
+            smaller = attempt.files | {path: known[path] for path in paths}
+            if run_tests(smaller | self._further(), tests, first_failure_only=True).failures:
+                return False
+            attempt.files = smaller
+            return True
+
+        if spare and not leave_out(spare):
+            spare = [path for path in spare if len(spare) > 1 and leave_out([path])]
+        if spare:
+            names = ", ".join(f"`{path}`" for path in spare)
+            sentence = f"Left out of the patch, as this fix does not need them: {names}."
+            attempt.notes.append(showing.words(sentence))
 
     def _write_patch(self, description: str, files: Files) -> Shown:
         """A patch that differs from an earlier one gets a new name, so nothing is overwritten."""

@@ -17,7 +17,7 @@ no_first_prediction = Question(
 )
 
 which_fix = Question(
-    "Each of these changes would make our small case give 0.8. Which would a maintainer want?",
+    "Each of these changes would make our small case give 0.8. Which will the maintainer accept?",
     {
         "Take the cache out of the layer": "That is safe, and sometimes it is the right thing to "
         "propose. But Sprig's README promises that prediction does not repeat this work, so it "

@@ -32,7 +32,7 @@ MAX_ERROR = 900  # characters
 # These plugins would write files, need threads, or only take time.
 UNWANTED = ["cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin"]
 UNWANTED += ["threadexception", "unraisableexception"]
-OPTIONS = ["--capture=no", "--tb=no", "--quiet", *(f"-pno:{name}" for name in UNWANTED)]
+OPTIONS = ["--capture=no", "--color=no", "--tb=no", *(f"-pno:{name}" for name in UNWANTED)]
 # The plugins and options of whoever runs this must not change a verdict.
 ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 

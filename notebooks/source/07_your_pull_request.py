@@ -206,8 +206,8 @@ predict(layer, [[1, 0]])
 # until you reach a line that is at fault.
 #
 # Our wrong value comes out of `NormalizedLinear`, which the README's table puts in `layers.py`. A call
-# of the layer runs `forward`. The test `needs_grad` is true in training and false inside `predict`,
-# so read on from the comment.
+# of the layer runs `forward`. That calls `_unit_rows`, which starts by asking whether a gradient will
+# be needed. In training it will. Inside `predict` it will not, so read on from the comment.
 
 # %% [markdown] tags=["point"]
 # ### Trace it
@@ -326,9 +326,11 @@ description_42 = ...
 ex.issue_42.check(description_42)
 
 # %% [markdown]
-# When the check passes, it shows your diff, and writes it with your description to a file in
-# `patches`. Such a file is called a **patch**. Anyone who has an untouched Sprig can add your change
-# to it with the command `git apply`.
+# When the check passes, it shows your diff. It also writes the diff and your description to a file,
+# which is called a **patch**. The file is `issue-42.patch`, in a folder `patches` beside this notebook.
+# (If you change something and pass again, the new one gets `-v2` in its name.) That file is all that
+# you would need to send. A maintainer would go into their own untouched `project` folder, and add your
+# change with the command `git apply ../patches/issue-42.patch`.
 #
 # There is one thing left to do. Go back and run the user's script again. You mended a case with two
 # weights, and it is worth seeing that theirs is mended too. (From now on, the cells above run your
@@ -373,11 +375,6 @@ print("copied:", predict(model, copied).round(2))
 # You have reproduced it. (`AvgPool2d(2)` takes the mean of each square of 2 by 2 pixels, and
 # `Flatten` lays each image out as one row.)
 #
-# One fact about NumPy will help. An array's values lie in one long row of memory, and `transpose`
-# does not move them. It changes only the array's **strides**, which say how many bytes to step along
-# that row to reach the next item on each axis. (A convolution's stride is another thing with the same
-# name.) `.copy()` does move the values, into the order in which you would read them.
-#
 # ### Exercise. The same photographs, another answer
 #
 # Mend issue 34, with a test in `project/tests/test_issue_34.py` and a description below. Add cells
@@ -389,8 +386,9 @@ description_34 = ...
 ex.issue_34.check(description_34)
 
 # %% [markdown]
-# Your folder now holds two fixes, but a pull request should hold one. So the check tries yours without
-# the files that you changed for the other issues, and leaves them out of the patch if it still passes.
+# Your folder now holds two fixes, but a pull request should hold one. So this patch leaves out the
+# file that you changed for issue 42, provided that the tests of issue 34 pass without that change. The
+# check can leave out only whole files. If two of your fixes share a file, the patch holds both.
 #
 # ## Part. Review a pull request
 #
@@ -437,8 +435,11 @@ project.pull_request(46)
 #
 # To request changes, you also need a test in `project/reviews/test_pull_46.py`. You do not have to
 # apply the patch. The check runs your test on an untouched Sprig, first without the patch and then
-# with it, so you can use it to try out a doubt as often as you like. But approve only when you mean it,
-# because that verdict tells you whether you were right.
+# with it.
+#
+# That is also how to try out a doubt. Write it as a test, choose `"request changes"`, and leave the
+# comment blank for now. You can do so as often as you like. But approve only when you mean it, because
+# that verdict tells you whether you were right.
 #
 # For a test that trains, `fit(layer, inputs, labels)` takes NumPy arrays, and
 # `project/tests/test_training.py` shows how to make a single step.
@@ -459,7 +460,7 @@ ex.pull_46.check(review_46)
 # 2. **Read the page for contributors.** It says how to install the project from its source, and how
 #    to run the tests. Run the tests for the part that you will touch, before you touch it.
 # 3. **Work on a branch of a fork.** A fork is your own copy of the project on GitHub. A branch is a
-#    separate line of commits in it. One branch for each fix keeps your pull requests apart.
+#    separate series of commits, or saved changes, in that copy. One branch for each fix keeps your pull requests apart.
 # 4. **Reproduce, shrink and trace.** If you get no further than a shrunken case, post that on the
 #    issue. It may be most of the work.
 # 5. **Test, fix and describe.** Change nothing that the fix does not need. In the description, name
@@ -581,7 +582,7 @@ ex.issue_45.check(description_45)
 # %% tags=["varies"]
 import tracemalloc
 
-from sprig import Linear, ReLU, Sequential, predict
+from sprig import Linear, ReLU, Sequential, predict, quantize
 
 floats = Sequential(Linear(1000, 1000), ReLU(), Linear(1000, 10))
 print(f"float32 weights: {sum(w.nbytes for w in floats.state().values()) / 1e6:.1f} MB")

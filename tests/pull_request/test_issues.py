@@ -69,6 +69,24 @@ def test_a_patch_holds_new_files_and_odd_text_and_replaces_no_other(attempt, tmp
     assert read(tmp_path / "fresh") == read(tmp_path / "project")
 
 
+def test_a_fix_in_another_issues_file_keeps_that_file_and_no_other(attempt, tmp_path):
+    packed = ("sprig/conv.py", "import add_windows, windows", "import add_windows, windows as old")
+    own = (
+        "sprig/conv.py",
+        "",
+        "windows = lambda x, *a, **k: old(np.ascontiguousarray(x), *a, **k)",
+    )
+    assert attempt("issue_34", [packed, own, *FIXES[42]]).check(WORDS)
+    patch = (tmp_path / "patches/issue-34.patch").read_text(encoding="utf-8")
+    assert "sprig/conv.py" in patch and "sprig/module.py" not in patch
+
+
+def test_a_failure_has_no_colour_codes_though_the_kernel_asks_for_them(attempt, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    verdict = attempt("issue_42", test="def test_it(): assert [1] == [2]").check(WORDS)
+    assert "At index 0" in verdict.message and "\x1b" not in verdict.message
+
+
 @pytest.mark.parametrize(
     "test",
     [

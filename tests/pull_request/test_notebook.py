@@ -1,5 +1,6 @@
 """Notebook 07 in a real kernel, from the learner's folder to the class report."""
 
+import ast
 import copy
 import json
 import re
@@ -12,6 +13,8 @@ from nbformat.v4 import new_code_cell
 from helpers.cli import main
 from helpers.marking.report import report
 from helpers.notebooks import STAMP, checked_in
+from helpers.notebooks.copies import imported
+from helpers.notebooks.manifest import outlines
 from helpers.pull_request.files import edited, original, read, write
 from helpers.pull_request.fixes import FIXES, solved
 from tests.course import output_of, shown
@@ -139,3 +142,11 @@ def test_a_folder_named_project_is_never_touched(tmp_path, capsys, theirs, words
     held = [path for path in (tmp_path / "project").rglob("*") if path.is_file()]
     assert [path.read_text(encoding="utf-8") for path in held] == ["mine"]
     assert words in capsys.readouterr().out
+
+
+def test_each_cell_imports_what_it_uses_of_the_library():
+    """A name from an earlier cell would still mean the code as it was before an edit."""
+    public = set(re.findall(r'^    "(\w+)",', original()["sprig/__init__.py"], re.M))
+    for code in outlines()["helpers.pull_request"].code:
+        used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+        assert used & public <= imported([{"cell_type": "code", "source": code}]), code

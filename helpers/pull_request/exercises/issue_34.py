@@ -13,12 +13,13 @@ issue_34 = Issue(
         "Shrink it. Try each layer alone: which ones disagree on the two arrays? Then try one "
         "image of 2 by 2 pixels with 2 channels, made with `np.arange`. Keep it float32, and see "
         "whether the fault needs that.",
-        "The two arrays have equal values and shapes. Print their `.strides`. Then find the one "
+        "An array's values lie in one long row of memory. `transpose` does not move them. It "
+        "changes only `.strides`: the bytes to step along that row for the next item on each "
+        "axis. `.copy()` does move them. Print the strides of both arrays. Then find the one "
         "function that both faulty layers call: it is in `sprig/windows.py`.",
-        "A stride is the number of bytes from one item to the next along an axis. `windows` works "
-        "its strides out from the shape, as if the pixels lay in the usual order. But "
-        '`ravel(order="K")` leaves them in whatever order they have in memory. The memory and the '
-        "strides that `as_strided` gets must describe the same array.",
+        "`windows` works its strides out from the shape, as if the pixels lay in the usual order. "
+        'But `ravel(order="K")` leaves them in whatever order they have in memory. The memory and '
+        "the strides that `as_strided` gets must describe the same array.",
     ],
     why=(
         "A shape does not say where the values lie in memory, so code that steps through memory "

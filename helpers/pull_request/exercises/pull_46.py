@@ -18,5 +18,8 @@ pull_46 = Review(
         "Read `Module.state`, in `sprig/module.py`. Take a snapshot, make one step, and look at "
         "the snapshot. Compare it with plain numbers, or with a `.copy()` made before the step.",
     ],
-    why=("The fault is in how the patch meets `state()`, which is not in the diff at all."),
+    why=(
+        "The patch writes into arrays that other code still holds, and that code is not in the "
+        "diff at all."
+    ),
 )

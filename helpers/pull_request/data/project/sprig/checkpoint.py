@@ -30,7 +30,7 @@ def load(model: Module, path: str | Path) -> None:
             scales = arrays[prefix + "scales"]
             if codes.shape != layer.weight.codes.shape:
                 raise ValueError(f"The file's {prefix}codes are not for a matrix of {shape}.")
-            axis = shape.index(len(scales))
+            axis = shape.index(len(scales))  # one scale for each row, or for each column
             layer.weight = QuantizedMatrix(shape, codes, scales, axis)
 
 

@@ -32,6 +32,7 @@ class NormalizedLinear(Module):
     def __init__(self, inputs: int, outputs: int, seed: int = 0) -> None:
         self.weight = _random_weight((outputs, inputs), seed)
         self.bias = Parameter(np.zeros(outputs))
+        self._cached_rows = Tensor([])
         self._cache_key: tuple[Tensor, int] | None = None
 
     def forward(self, x: Tensor) -> Tensor:

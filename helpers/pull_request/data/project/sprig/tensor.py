@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from graphlib import TopologicalSorter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,7 +59,7 @@ class Tensor:
         if self.data.size != 1 or not self.requires_grad:
             raise ValueError("backward needs one number, made from tensors that require gradients.")
         grads = {self: np.ones_like(self.data)}
-        for tensor in reversed(_history(self, seen=set())):
+        for tensor in reversed(_history(self)):
             grad = grads.pop(tensor)
             if tensor._backward:
                 for source, share in zip(tensor._inputs, tensor._backward(grad)):
@@ -88,10 +89,13 @@ def record(result: ArrayLike, inputs: Sequence[Tensor], backward: Backward) -> T
     return output
 
 
-def _history(tensor: Tensor, seen: set[Tensor]) -> list[Tensor]:
+def _history(result: Tensor) -> list[Tensor]:
     """A tensor and all that it was made from, each listed after its own inputs."""
-    if tensor in seen:
-        return []
-    seen.add(tensor)
-    earlier = [found for source in tensor._inputs for found in _history(source, seen)]
-    return [*earlier, tensor]
+    inputs_of: dict[Tensor, Sequence[Tensor]] = {}
+    waiting = [result]
+    while waiting:
+        tensor = waiting.pop()
+        if tensor not in inputs_of:
+            inputs_of[tensor] = tensor._inputs
+            waiting.extend(tensor._inputs)
+    return list(TopologicalSorter(inputs_of).static_order())

@@ -21,7 +21,7 @@ def windows(images: np.ndarray, size: int, step: int = 1) -> np.ndarray:
     channel = height * row
     image = channels * channel
     return as_strided(
-        images.ravel(order="K"),
+        images.ravel(order="K"),  # the order that is least likely to need a copy
         shape=(batch, channels, down, across, size, size),
         strides=(image, channel, step * row, step * pixel, row, pixel),
         writeable=False,
