@@ -1,11 +1,10 @@
-"""How soon the website answers: its pages, and its browser edition beside release 0.1's."""
+"""How soon the website answers: its pages, and its browser edition."""
 
 import statistics
 import time
 from pathlib import Path
 
 from tools import browser, site
-from tools.site.released import released_site
 
 ROUNDS = 3
 FETCHED = """() => performance.getEntries().reduce((sum, e) => sum + (e.transferSize ?? 0), 0)"""
@@ -35,9 +34,9 @@ MOVES = """async () => {
 }"""
 
 
-def first_result(folder: Path) -> float:
+def first_result() -> float:
     """Seconds from opening the browser edition, with an empty cache, to its first cell's output."""
-    with browser.static_host(folder) as host, browser.tab(host) as tab:
+    with browser.static_host(site.SITE) as host, browser.tab(host) as tab:
         start = time.perf_counter()
         tab.open("/lab/index.html?path=00_start_here.ipynb")
         tab.cell("check_setup").locator(".cm-content").click()
@@ -64,15 +63,14 @@ def main() -> None:
     if not browser.find_chromium() or not (site.SITE / "lab").is_dir():
         print("The website was not measured: that needs Chromium, and `python run.py site` first.")
         return
-    rounds = [(first_result(released_site()), first_result(site.SITE)) for _ in range(ROUNDS)]
-    old, new = map(statistics.median, zip(*rounds))
-    print(f"The site is {site.megabytes():.0f} MB (aim 100). The browser edition's first result:")
-    print(f"{new:.1f} s, which is {new / old:.2f} of release 0.1's {old:.1f} s (aim 0.67).")
+    edition = statistics.median(first_result() for _ in range(ROUNDS))
+    print(f"The site is {site.megabytes():.0f} MB (aim 100).")
+    print(f"The browser edition's first result takes {edition:.1f} s.")
     print("A page until its first explorer answers (aims: 0.1 of that, 1.5 MB), and its sliders.")
     print(f"{'':22}{'seconds':>8}{'share':>7}{'MB':>6}{'slider ms':>11}{'slowest (aim 17)':>18}")
     for page in sorted((site.SITE / "lessons").glob("*.html")):
         if 'class="explorer"' in page.read_text(encoding="utf-8"):
             times, sizes, moves = zip(*(first_answer(page) for _ in range(ROUNDS)))
             took, sliders = statistics.median(times), list(map(statistics.median, zip(*moves)))
-            print(f"{page.stem:22}{took:8.2f}{took / new:7.2f}{max(sizes):6.2f}", end="")
+            print(f"{page.stem:22}{took:8.2f}{took / edition:7.2f}{max(sizes):6.2f}", end="")
             print(f"{statistics.median(sliders):11.1f}{max(sliders):18.1f}")

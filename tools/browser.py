@@ -101,14 +101,18 @@ def _printed_address(process: subprocess.Popen[bytes], log: Path) -> tuple[str, 
 
 
 class Tab:
-    """A page that can reach one origin only. Whatever else it asks for is listed in `blocked`."""
+    """A page that can reach its own origin only. Whatever else it asks for goes in `blocked`."""
 
     def __init__(self, page: Page, origin: str) -> None:
         self.page, self.origin = page, origin
         self.blocked: list[str] = []
-        local = (f"{origin}/", "blob:", "data:")
-        page.context.route(lambda url: not url.startswith(local), self._refuse)
+        self.allowed = [f"{origin}/", "blob:", "data:"]
+        page.context.route(lambda url: not url.startswith(tuple(self.allowed)), self._refuse)
         page.set_default_timeout(120_000)
+
+    def allow(self, origin: str) -> None:
+        """Let it reach one more server on loopback."""
+        self.allowed.append(f"{origin}/")
 
     def _refuse(self, route: Route) -> None:
         self.blocked.append(route.request.url)

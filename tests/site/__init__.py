@@ -1,7 +1,9 @@
 """The website's pages, slides and handouts. tests/test_site.py has its browser edition."""
 
+import contextlib
 from functools import cache
 
+from tests.kit import mirror
 from tools import browser
 from tools.site import SITE
 from tools.site.programs import npm_files
@@ -19,6 +21,21 @@ SMALLEST = """(root, selector) => Math.min(99, ...[...root.querySelectorAll(sele
 def served():
     assert SITE.is_dir(), "Run: python run.py site"
     return browser.static_host(SITE, PREFIX)
+
+
+@contextlib.contextmanager
+def open_mirror():
+    """The host of invented files, open to pages from other origins. It lists `headers` too."""
+    with mirror.serving() as host:
+
+        class Handler(host.RequestHandlerClass):
+            def end_headers(self):
+                host.headers += [name.lower() for name in self.headers]
+                self.send_header("Access-Control-Allow-Origin", "*")
+                super().end_headers()
+
+        host.RequestHandlerClass, host.headers = Handler, []
+        yield host
 
 
 def pages_in(*folders):

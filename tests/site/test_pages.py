@@ -1,6 +1,7 @@
 """The pages in Chromium, at the size of a desktop and of a phone."""
 
 import io
+import json
 import random
 import re
 
@@ -8,14 +9,15 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from helpers.caching.questions import edit_first
+from helpers.caching import questions as caching
 from helpers.kit import Choice
 from tests.course import committed, each_notebook, part, questions
 from tests.site import DESKTOP, PHONE, SMALLEST, faults, pages_in, plain
 
 pytestmark = pytest.mark.site
 LESSON = "lessons/01_caching_pitfalls.html"
-GIVEAWAY = "[321 543 765]"  # what the cell below its first question prints
+# A figure that is too small to read is not held to this, as long as it offers to be enlarged.
+LEGIBLE = ":not(.shrunk text)"
 UNFOLD = "document.querySelectorAll('main details').forEach(fold => fold.open = true)"
 # Let the page notice which of its boxes now scroll.
 SETTLE = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -35,7 +37,7 @@ def test_on_a_phone_nothing_scrolls_sideways_and_no_label_is_small(folder, visit
     for path in pages_in(folder):
         page = unfolded(visit(path, PHONE))
         assert page.evaluate(TOO_WIDE) == [], path
-        assert page.locator("body").evaluate(SMALLEST, "*") >= 10, path
+        assert page.locator("body").evaluate(SMALLEST, LEGIBLE) >= 10, path
         page.close()
 
 
@@ -64,8 +66,10 @@ def test_the_front_page_has_its_ways_in_and_a_live_explorer_on_one_screen(visit)
     for name in ("Read", "Run in the browser", "Install"):
         expect(page.get_by_role("link", name=name, exact=True).first).to_be_in_viewport(ratio=1)
     expect(page.locator(".explorer")).to_be_in_viewport(ratio=1)
-    page.get_by_label("then set strides").press("Home")
-    expect(page.locator(".explorer figcaption")).to_contain_text("the right answer")
+    caption = page.locator(".explorer figcaption")
+    before = caption.inner_text()
+    page.locator(".explorer input").first.press("Home")
+    expect(caption).not_to_have_text(before)
 
 
 @each_notebook
@@ -76,9 +80,10 @@ def test_each_question_replies_and_then_opens_what_follows(source, visit):
     assert sorted(names) == sorted(asked)
     for name in names:  # each is out of reach until those before it have been answered
         box, question = page.locator(f"fieldset#{name}"), asked[name]
-        box.get_by_role("radio").first.press("Space")
+        box.get_by_role("radio").first.focus()
         for option, reply in question.options.items():
-            word = "Right." if option == question.answer else "Not quite."
+            page.keyboard.press("Space")
+            word = "Right." if question.is_right(option) else "Not quite."
             assert plain(box.locator(".reply > div:visible").inner_text()) == plain(
                 f"{word} {reply}"
             )
@@ -90,13 +95,45 @@ def test_each_question_replies_and_then_opens_what_follows(source, visit):
 def test_a_giveaway_stays_folded_until_it_is_skipped(scripts, visit):
     page = visit(LESSON, java_script_enabled=scripts)
     expect(page.locator(".explorer svg").first).to_be_visible()
-    expect(page.get_by_text("unused.strides = 2")).to_be_visible()
-    expect(page.get_by_text(GIVEAWAY, exact=True).first).to_be_hidden()
+    expect(page.locator(".question + .code").first).to_be_visible()
+    giveaway = page.locator(".fold .output").first
+    expect(giveaway).to_be_hidden()
     page.locator(".fold > summary").first.press("Enter")
-    expect(page.get_by_text(GIVEAWAY, exact=True).first).to_be_visible()
-    page.get_by_label(edit_first.answer).check()
-    expect(page.locator("#edit_first").get_by_text("Right.")).to_be_visible()
+    expect(giveaway).to_be_visible()
+    for box in (page.locator(".question").first, page.locator(".find-line").first):
+        answer = getattr(caching, box.get_attribute("id")).answer
+        box.locator(f"label:has([value={json.dumps(answer, ensure_ascii=False)}])").click()
+        expect(box.locator(".reply > div:visible")).to_contain_text("Right.")
     assert page.locator(".explorer input").first.is_enabled() == scripts
+
+
+@pytest.mark.parametrize(
+    "storage",
+    [
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('refused'); }})",
+        "Object.defineProperty(window, 'localStorage', {value: new Proxy({}, {get: () => '[7'})})",
+    ],
+    ids=["refused", "damaged"],
+)
+def test_a_browser_that_stores_nothing_still_works(storage, visit):
+    page = visit("")
+    page.add_init_script(storage)
+    page.reload()
+    page.locator(f"h3 a[href='{LESSON}']").click()
+    page.locator(".question label").first.click()
+    expect(page.locator(".reply > div:visible")).to_have_count(1)
+    expect(page.locator(".fold[open]")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("viewport", "beside"), [(DESKTOP, True), (PHONE, False)], ids=str)
+def test_before_stands_beside_after_if_there_is_room(viewport, beside, visit):
+    page = unfolded(visit(LESSON, viewport))
+    hunk = page.locator(".output.hunk:has(.five-prs-side + .five-prs-side)").first
+    before, after = (side.bounding_box() for side in hunk.locator(".five-prs-side").all())
+    assert (before["y"] == after["y"], before["x"] == after["x"]) == (beside, not beside)
+    expect(hunk.locator(".offer")).to_contain_text(
+        hunk.locator(".offer").get_attribute("data-host")
+    )
 
 
 @each_notebook
@@ -113,7 +150,8 @@ def test_an_explorer_shows_what_the_real_widget_shows(source, visit):
             if real:
                 set_by_label(real, labels)
                 assert plain(box.locator(".frame").inner_text()).endswith(plain(real.sentence))
-            assert box.evaluate(SMALLEST, "text") >= 10
+            page.evaluate(SETTLE)
+            assert box.evaluate(SMALLEST, LEGIBLE) >= 10
     assert page.evaluate(TOO_WIDE) == []
 
 
@@ -153,21 +191,24 @@ def test_by_keyboard_one_can_skip_the_menus_search_and_keep_a_theme(visit):
     expect(page.get_by_role("link", name="Run in the browser")).to_be_focused()
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.get_by_role("button", name="Dark theme").press("Enter")
-    page.get_by_role("searchbox").fill("snapshot")
+    page.get_by_role("searchbox").fill("stale")
     page.keyboard.press("Enter")
     results = page.locator("#search-results")
     expect(results.get_by_role("link", name="Glossary").first).to_be_visible()
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
-    results.get_by_role("link", name="The layer that ignored you").first.press("Enter")
+    results.locator(f"a[href^='{LESSON}']").first.press("Enter")
     page.wait_for_url(f"**/{LESSON}*")
+    expect(page.locator("mark").first).to_be_focused()
     page.locator("summary", has_text="Contents").press("Enter")
     page.get_by_role("link", name="Take it to work").press("Enter")
     expect(page.get_by_role("heading", name="Take it to work")).to_be_in_viewport()
 
 
 def test_a_lesson_prints_with_its_questions_and_folds_but_no_menus(visit):
-    sheets = PdfReader(io.BytesIO(visit(LESSON, color_scheme="dark").pdf(format="A4"))).pages
+    page = visit(LESSON, color_scheme="dark")
+    wanted = [page.locator(kind).first.text_content() for kind in (".options label", ".fold > p")]
+    sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
     text = re.sub(r"\s", "", "".join(sheet.extract_text() for sheet in sheets))
-    for words in (edit_first.lettered(edit_first.answer), "So the layer takes a snapshot"):
-        assert words.replace(" ", "") in text
+    for words in wanted:
+        assert "".join(words.split())[:20] in text
     assert "Glossary" not in text and "Skipthe" not in text

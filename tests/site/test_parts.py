@@ -4,7 +4,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from helpers.kit import Explorer, Figure, Slider, diff, draw, source, table
-from tools.site import frames, prose, slides
+from helpers.kit.real.hunks import RealFile, Row, Side
+from tools.site import frames, prose, real, slides
+from tools.site.lessons import Block
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,21 @@ def test_a_long_output_is_spread_over_slides_and_loses_nothing(shown):
 
     parts = slides.split(shown.markup)
     assert len(parts) == 3 and "".join(map(body, parts)) == body(shown.markup)
+
+
+@pytest.mark.parametrize(("count", "parts"), [(5, 1), (40, 6)])
+def test_a_long_hunk_is_spread_over_slides_and_loses_no_open_row(count, parts):
+    file = RealFile("made/up", "a" * 40, "sums.py", "MIT", "", 1)
+    rows = [Row(n, n, "same", 0, "word " * 30, fold=n == 2) for n in range(count)]
+    tables = real.for_slides([Side("Before", file, rows), Side("After", file, rows)], "A note.")
+    shown = BeautifulSoup("".join(tables), "html.parser").select(".five-prs-row")
+    assert [int(row["data-first"]) for row in shown] == 2 * [n for n in range(count) if n != 2]
+    assert len(tables) >= parts and (len(tables) == 1) == (parts == 1)
+
+
+def test_a_point_keeps_its_notes_off_the_slide_and_needs_them():
+    slide = slides.point(Block("point", "### Two copies\n\n- One is stale.\n---\nAsk why.", ""))
+    assert slide.title == "Two copies" and "stale" in slide.body and "Ask" not in slide.body
+    assert "Ask why." in slide.notes
+    with pytest.raises(ValueError, match="A point needs"):
+        slides.point(Block("point", "### Two copies\n\n- One is stale.", ""))

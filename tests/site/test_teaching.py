@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from helpers.caching.questions import edit_first
+from helpers.kit.real.find_line import FindLine
 from helpers.notebooks.outline import outline_of
 from tests.course import committed, each_lesson, each_notebook, exercises, questions
 from tests.site import SMALLEST, faults, plain
+from tools.minutes import exercise_minutes
 from tools.site import SITE
-from tools.sources import SOURCES
+from tools.sources import SOURCES, is_point, read_source
 
 pytestmark = pytest.mark.site
 DECK = "slides/01_caching_pitfalls.html"
@@ -39,6 +40,21 @@ def squeezed(text):
     return plain(unicodedata.normalize("NFKC", text)).replace(" ", "")
 
 
+def go_to(page, selector):
+    """Turn to the last slide that has such a thing."""
+    page.wait_for_selector(".reveal.ready")
+    at = page.evaluate("s => Reveal.getSlides().findLastIndex(e => e.querySelector(s))", selector)
+    page.evaluate(f"Reveal.slide({at})")
+    return at
+
+
+def move_the_slider(page):
+    picture = page.locator("section.present svg")
+    before = picture.get_attribute("aria-label")
+    page.locator("section.present .slider input").first.press("ArrowRight")
+    expect(picture).not_to_have_attribute("aria-label", before)
+
+
 @each_notebook
 def test_every_slide_is_legible_with_nothing_cut_off(source, visit):
     page = visit(f"slides/{source.stem}.html")
@@ -55,25 +71,34 @@ def test_every_slide_is_legible_with_nothing_cut_off(source, visit):
 @each_lesson
 def test_a_deck_has_the_whole_core_and_its_notes_have_the_mistakes(source, visit):
     page, outline = visit(f"slides/{source.stem}.html"), outline_of(committed(source), source.name)
+    cells = committed(source).cells
     assert page.locator(".opening .output").count() and page.locator(".checklist ol").count() == 1
     asked = [questions(source)[step.name].prompt for step in outline.questions if not step.optional]
-    assert list(map(plain, page.locator(".prompt").all_text_contents())) == list(map(plain, asked))
+    prompts = page.locator(".content:has(.verdict) .prompt").all_text_contents()
+    assert list(map(plain, prompts)) == list(map(plain, asked))
+    assert page.locator(".content:has(.verdict):not(:has(.answer))").count() == 0
+    points = [c.source for c in read_source(source, for_slides=True).cells if is_point(c)]
+    titles = [plain(point.partition("\n")[0].removeprefix("### ")) for point in points]
+    assert titles and list(map(plain, page.locator(".point h2").all_text_contents())) == titles
+    assert all(notes.strip() for notes in page.locator(".point + .notes").all_text_contents())
     for step, exercise in zip(outline.exercises, exercises(source), strict=True):
         if not step.optional:
             slide = page.locator("section:has(.exercise)", has_text=plain(step.heading))
-            assert re.fullmatch(r"\d+ minutes", slide.locator(".badge").text_content())
+            stub = next(c.source for c in cells if f"ex.{step.name}.check(" in c.source)
+            minutes = int(slide.locator(".badge").text_content().removesuffix(" minutes"))
+            assert 0 <= minutes - exercise_minutes(exercise, stub) <= 3  # and the task's words
             notes = plain(slide.locator(".notes").text_content())
             assert all(plain(mistake.message) in notes for mistake in exercise.mistakes)
 
 
 def test_a_talk_by_keyboard_with_the_notes_open(visit):
-    page = visit(f"{DECK}#/2")
-    slide = page.locator("section.present")
-    slide.get_by_label("strides").press("ArrowRight")
-    expect(slide.locator("figcaption")).to_contain_text("Stride 2")
+    page = visit(DECK)
+    slide, at = page.locator("section.present"), go_to(page, ".slider")
+    move_the_slider(page)
     assert faults(page) == []
     page.keyboard.press("PageDown")  # a clicker, while the slider has the focus
-    expect(slide).to_contain_text(plain(edit_first.prompt))
+    assert page.evaluate("Reveal.getIndices().h") == at + 1
+    go_to(page, ".hunk .answer")
     expect(slide.locator(".verdict")).to_be_hidden()
     page.keyboard.press("ArrowRight")
     expect(slide.locator(".verdict")).to_be_visible()
@@ -81,14 +106,14 @@ def test_a_talk_by_keyboard_with_the_notes_open(visit):
     with page.expect_popup() as speaker:
         page.keyboard.press("s")
     notes = speaker.value.locator(".speaker-controls-notes")
-    expect(notes).to_contain_text(plain(next(iter(edit_first.options.values()))))
+    expect(notes).to_contain_text("(right)")
 
 
 def test_slides_work_from_a_folder_with_no_server(running):
     with running[0].new_page(offline=True) as page:
-        page.goto(f"{(SITE / DECK).as_uri()}#/2")
-        page.locator("section.present").get_by_label("strides").press("End")
-        expect(page.locator("section.present figcaption")).to_contain_text("Stride 3")
+        page.goto((SITE / DECK).as_uri())
+        go_to(page, ".slider")
+        move_the_slider(page)
 
 
 @each_lesson
@@ -105,11 +130,14 @@ def test_a_handout_prints_on_one_side(source, visit):
         assert page.url.replace("handouts", "lessons") in text
 
 
-def test_the_key_has_the_letter_of_every_answer(visit):
+def test_the_key_has_the_letter_or_the_lines_of_every_answer(visit):
     items = list(map(plain, visit("handouts/key.html").locator("main li").all_inner_texts()))
     asked = [question for source in SOURCES for question in questions(source).values()]
     assert len(items) == len(asked)
     for question in asked:
-        letter = "ABCDEFGH"[list(question.options).index(question.answer)]
         (item,) = [item for item in items if item.startswith(plain(question.prompt))]
-        assert plain(f"{letter}. {question.answer}") in item
+        if isinstance(question, FindLine):
+            assert all(f"{name}: " in item for name in question.right)
+        else:
+            letter = "ABCDEFGH"[list(question.options).index(question.answer)]
+            assert plain(f"{letter}. {question.answer}") in item

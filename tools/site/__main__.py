@@ -6,7 +6,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools.site import CACHE, SITE, handouts, lab, megabytes, pages, slides
+from tools.site import CACHE, SITE, handouts, lab, libraries, megabytes, pages, slides
 from tools.site.lessons import Lesson, run_lesson
 from tools.site.programs import build_python
 from tools.sources import SOURCES
@@ -38,6 +38,7 @@ def assemble(lessons: list[Lesson]) -> None:
             shutil.copytree(LAB, draft)
         for part in (pages, slides, handouts):
             part.build(lessons, draft)
+        libraries.build(draft)
         shutil.rmtree(SITE, ignore_errors=True)
         draft.rename(SITE)
 

@@ -8,11 +8,14 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from helpers.kit import Question
 from helpers.kit.code import listing
 from helpers.kit.markup import linked, preformatted, rich
+from helpers.kit.real import download
+from helpers.kit.real.find_line import FindLine
 from helpers.kit.session import ON_A_LAPTOP
 from helpers.notebooks.stills import is_live
-from tools.site import HERE, prose
+from tools.site import HERE, prose, real
 from tools.site.figures import for_web
 from tools.site.frames import EXPLORER, FRAMES_A_FILE
 from tools.site.lessons import Block
@@ -33,7 +36,12 @@ TEMPLATES.filters.update(
     inline=prose.inline,
 )
 TEMPLATES.globals.update(letters=ascii_uppercase, frames_a_file=FRAMES_A_FILE)
-ONLY_SHOWS = re.compile(r"(display\()?(explorers\.\w+|figures\.\w+|source|diff|browse|progress)\(")
+TEMPLATES.globals.update(mirror=download.mirror, host=download.host, seconds=download.SECONDS)
+TEMPLATES.tests["find_line"] = lambda question: isinstance(question, FindLine)
+TEMPLATES.filters["row_named"] = real.row_named
+ONLY_SHOWS = re.compile(
+    r"(display\()?((explorers|figures|real)\.\w+|source|diff|browse|progress)\("
+)
 
 
 def render(template: str, **values: Any) -> Markup:
@@ -56,7 +64,19 @@ def outputs(block: Block, root: str = "../") -> Markup:
 
 def each_output(block: Block, root: str = "../") -> list[Markup]:
     shown = (output(each, root) for each in block.outputs if not is_live(each))
-    return [Markup(f'<div class="output">{each}</div>') for each in shown if each]
+    return [boxed(each) for each in shown if each]
+
+
+def boxed(markup: str) -> Markup:
+    if 'class="five-prs-sides"' in markup:
+        return render("hunk.html", rows=Markup(markup))
+    return Markup(f'<div class="output">{markup}</div>')
+
+
+def question(asked: Question, name: str) -> Markup:
+    if isinstance(asked, FindLine):
+        return render("find_line.html", name=name, question=asked, rows=real.choices(asked, name))
+    return render("question.html", name=name, question=asked)
 
 
 def output(shown: dict[str, Any], root: str) -> str:

@@ -12,6 +12,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from helpers.kit.real.download import mirror
 from tools.site import CACHE, HERE, ROOT
 from tools.site.programs import build_python, node_program, npm_files, run, sha256
 
@@ -36,10 +37,16 @@ def build(runtime: Path) -> None:
         shutil.copy(next(shipped.glob(f"{name.replace('-', '_')}-*.whl")), runtime)
     drop_tests(next(runtime.glob("numpy-*.whl")))
     with zipfile.ZipFile(runtime / STDLIB, "a") as stdlib:
-        stdlib.write(HERE / "lite/sitecustomize.py", "sitecustomize.py")
+        stdlib.writestr("sitecustomize.py", first_code())
     write_lock(runtime)
     add_bytecode(runtime)
     write_lock(runtime)  # the wheels have new hashes
+
+
+def first_code() -> str:
+    """What the browser's Python runs first. It has no environment, so it gets the build's."""
+    code = (HERE / "lite/sitecustomize.py").read_text(encoding="utf-8")
+    return f"{code}\nimport os\nos.environ['FIVE_PRS_MIRROR'] = {mirror()!r}\n"
 
 
 def drop_tests(wheel: Path) -> None:

@@ -13,12 +13,13 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.kit import Exercise, Question
+from helpers.kit.real.hunks import Hunk
 from helpers.notebooks import checked_in, lesson_of
 from tools.build import execute
 from tools.minutes import core_minutes
 from tools.site import ROOT, prose
 from tools.site.frames import EXPLORER
-from tools.sources import read_source
+from tools.sources import is_point, read_source
 
 PRELUDE = f"""
 __import__("sys").path.insert(0, {str(ROOT)!r})
@@ -30,7 +31,7 @@ CLOSING = "Take it to work"
 
 @dataclass(eq=False)
 class Block:
-    """A piece of prose, whose `kind` is its HTML tag, or a "cell", "question" or "exercise"."""
+    """Prose, whose `kind` is its HTML tag, or a "cell", "question", "exercise" or "point"."""
 
     kind: str
     text: str
@@ -41,7 +42,7 @@ class Block:
 
     @property
     def is_prose(self) -> bool:
-        return self.kind not in ("cell", "question", "exercise")
+        return self.kind not in ("cell", "question", "exercise", "point")
 
     @property
     def optional(self) -> bool:
@@ -55,8 +56,10 @@ class Block:
 class Lesson:
     def __init__(self, stem: str, notebook: NotebookNode) -> None:
         self.stem, self.package = stem, lesson_of(notebook)
-        self.number, self.minutes = int(stem[:2]), core_minutes(notebook)
-        self.blocks = list(blocks_of(notebook))
+        self.number = int(stem[:2])
+        self.minutes = core_minutes({"cells": [c for c in notebook.cells if not is_point(c)]})
+        self.with_points = list(blocks_of(notebook))  # only the slides have the points
+        self.blocks = [block for block in self.with_points if block.kind != "point"]
         self.core = [block for block in self.blocks if not block.optional]
         self.opening = [block for block in self.blocks[1:] if not block.section]
         self.title = title_of(self.blocks[0].text) if self.number else "Start here"
@@ -70,6 +73,11 @@ class Lesson:
 
     def exercise(self, block: Block) -> Exercise:
         return getattr(importlib.import_module(f"{self.package}.exercises"), block.name)
+
+    def hunk(self, block: Block) -> Hunk | None:
+        """The hunk of the real change that a cell shows, if that is all that it does."""
+        shown = re.fullmatch(r'real\.hunk\("(\w+)"\)', block.text.strip())
+        return shown and importlib.import_module(f"{self.package}.real").hunk(shown[1]).hunk
 
     def of_kind(self, kind: str) -> list[Block]:
         return [block for block in self.blocks if block.kind == kind]
@@ -92,7 +100,7 @@ class Lesson:
 
     @cached_property
     def has_slides(self) -> bool:
-        return any("slide" in block.tags for block in self.blocks)
+        return any("slide" in block.tags or block.kind == "point" for block in self.with_points)
 
     @cached_property
     def model(self) -> Path | None:
@@ -127,7 +135,7 @@ class Lesson:
 
 
 def run_lesson(source: Path) -> Lesson:
-    notebook = read_source(source)
+    notebook = read_source(source, for_slides=True)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(PRELUDE))
     notebook = execute(notebook)
     del notebook.cells[0]
@@ -137,12 +145,14 @@ def run_lesson(source: Path) -> Lesson:
 def blocks_of(notebook: NotebookNode) -> Iterator[Block]:
     section = ""
     for cell in notebook.cells:
-        if cell.cell_type == "markdown":
+        if is_point(cell):
+            yield Block("point", cell.source, section)
+        elif cell.cell_type == "markdown":
             for tag, text in prose.pieces(cell.source):
                 section = title_of(text) if tag == "h2" else section
                 yield Block(tag, text, section)
         elif asked := re.fullmatch(r"questions\.(\w+)", cell.source.strip()):
-            yield Block("question", cell.source, section, asked[1])
+            yield Block("question", cell.source, section, asked[1], cell.metadata.get("tags", []))
         else:
             name, tags = checked_in(cell), cell.metadata.get("tags", [])
             kind = "exercise" if name else "cell"

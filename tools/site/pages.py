@@ -9,20 +9,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from helpers.kit.code import listing
-from tools.site import CACHE, HERE, ROOT, cells, prose, write
-from tools.site.lessons import HEADINGS, Block, Lesson
+from tools.site import CACHE, HERE, ROOT, cells, prose, search, write
+from tools.site.lessons import CLOSING, HEADINGS, Block, Lesson
 from tools.site.programs import build_python, run
 
-FIRST_DOCS = ["glossary", "teaching"]  # the rest follow in the order of their names
+FOR_LEARNERS = ["docs/glossary", "docs/running", "docs/find-stale", "docs/saved-by"]
+FOR_TEACHERS = ["docs/teaching", "docs/teaching-room", "materials", "docs/marking"]
+NOTES = re.compile(r"docs/teaching-\d+")  # on one notebook each, listed under docs/teaching
+UNSEARCHED = ["index", "materials"]
 
 
 def build(lessons: list[Lesson], site: Path) -> None:
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        source = Path(scratch)
-        for name, text in documents(lessons):
+        source, texts = Path(scratch), dict(documents(lessons))
+        for name, text in texts.items():
             write(source / f"{name}.md", text)
         options = ("-q", "-W", "-c", HERE / "theme", "-d", source / "_doctrees")
         run(build_python(), "-m", "sphinx", *options, source, site)
+    search.build([name for name in texts if name not in UNSEARCHED], site)
     for picture in (ROOT / "docs").glob("*.png"):
         shutil.copy(picture, site / "docs")
     for explorer in (explorer for lesson in lessons for explorer in lesson.explorers):
@@ -32,21 +36,25 @@ def build(lessons: list[Lesson], site: Path) -> None:
 
 
 def documents(lessons: list[Lesson]) -> Iterator[tuple[str, str]]:
-    found = {path.stem: path for path in sorted((ROOT / "docs").glob("*.md"))}
-    docs = {name: found[name] for name in [*FIRST_DOCS, *found] if name in found}
+    paths = sorted((ROOT / "docs").glob("*.md"))
+    docs = {f"docs/{path.stem}": prose.relinked(read(path), "docs") for path in paths}
+    notes = [name for name in docs if NOTES.fullmatch(name)]
+    title, _, rest = docs["docs/teaching"].partition("\n")
+    docs["docs/teaching"] = "\n\n".join([title, tree([f"/{name}" for name in notes]), rest])
     models = {lesson.model.parent.name: lesson for lesson in lessons if lesson.model}
     contents = {
         "The course": [f"{lesson.title} <lessons/{lesson.stem}>" for lesson in lessons],
-        "Guides": ["Install <install>", *(f"docs/{name}" for name in docs), "materials"],
+        "Guides": ["Install <install>", *FOR_LEARNERS],
+        "Teaching": FOR_TEACHERS,
         "The models' source": [f"{each.title} <models/{name}>" for name, each in models.items()],
+        "About": [name for name in docs if name not in [*FOR_LEARNERS, *FOR_TEACHERS, *notes]],
     }
     yield "index", front_page(lessons, contents)
     for lesson in lessons:
         yield f"lessons/{lesson.stem}", "\n\n".join(lesson_page(lesson))
     for name, lesson in models.items():
         yield f"models/{name}", "\n\n".join(model_page(lesson))
-    for name, path in docs.items():
-        yield f"docs/{name}", prose.relinked(read(path), "docs")
+    yield from docs.items()
     yield "install", prose.relinked(read(ROOT / "README.md"), ".", "")
     yield "materials", f"# Slides and handouts\n\n{part('materials.html', lessons=lessons)}"
     yield "credits", "\n\n".join(credits_page())
@@ -64,41 +72,46 @@ def front_page(lessons: list[Lesson], contents: dict[str, list[str]]) -> str:
         explorer=cells.outputs(cover, root=""),
         pictures={each: cells.picture(each.cover) for each in lessons if each.cover},
     )
-    trees = [
-        "\n".join(["```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```"])
-        for caption, entries in contents.items()
-    ]
-    return "\n\n".join(["---\nnosearch: true\n---", page, *trees])
+    trees = [tree([f":caption: {caption}", *entries]) for caption, entries in contents.items()]
+    return "\n\n".join([page, *trees])
+
+
+def tree(lines: list[str]) -> str:
+    """Entries for the site's navigation."""
+    return "\n".join(["```{toctree}", ":hidden:", *lines, "```"])
 
 
 def lesson_page(lesson: Lesson) -> Iterator[str]:
     """What follows a question is folded, as far as the next heading, since it may give it away."""
     yield f"# {lesson.title}"
     yield part("ways.html", lesson=lesson)
-    folds, asked = 0, False
+    folds, asked = 0, ""
+    closing = [block for block in lesson.blocks if block.section == CLOSING]
     for block in lesson.blocks[1:]:
         if block.kind in HEADINGS:
             yield raw("</details>" * folds) if folds else ""
             yield re.sub(r" \((\d+ minutes?)\)$", r' <span class="minutes">\1</span>', block.text)
-            folds, asked = 0, False
+            folds, asked = 0, ""
             continue
         if block.kind == "cell" and (code := cells.code(block)):
             yield raw(code)  # stays in view after a question, which may be about it
         if asked and block.kind != "question":
-            yield part("fold.html")
+            yield part("fold.html", name=asked)
             folds += 1
         yield body(lesson, block)
-        asked = block.kind == "question"
+        if lesson.closing and block is closing[-1]:  # not sooner, as it gives answers away
+            yield part("take_away.html", lesson=lesson)
+        asked = block.name if block.kind == "question" else ""
     yield raw("</details>" * folds) if folds else ""
 
 
 def body(lesson: Lesson, block: Block) -> str:
     match block.kind:
         case "question":
-            return part("question.html", name=block.name, question=lesson.question(block))
+            return raw(cells.question(lesson.question(block), block.name))
         case "exercise":
             hints = lesson.exercise(block).hints
-            return part("exercise.html", lesson=lesson, code=block.text, hints=hints)
+            return part("exercise.html", lesson=lesson, block=block, hints=hints)
         case "cell":
             return raw(shown) if (shown := cells.outputs(block)) else ""
     return prose.relinked(block.text)

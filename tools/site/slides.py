@@ -1,22 +1,25 @@
-"""Each lesson's slides, for reveal.js. The cells tagged `slide` join those that every deck has."""
+"""Each lesson's slides, for reveal.js: what every deck has, and cells tagged `point` or `slide`."""
 
 import ast
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from tools.minutes import EXERCISE, WORDS_A_MINUTE
-from tools.site import cells, prose, write
+from helpers.kit.markup import rich
+from helpers.kit.real.change import ANOTHER_ROW
+from helpers.kit.real.find_line import FindLine
+from helpers.kit.real.hunks import Hunk
+from tools.minutes import WORDS_A_MINUTE, exercise_minutes
+from tools.site import cells, prose, real, write
 from tools.site.lessons import Block, Lesson, title_of
-from tools.site.programs import npm_files
 
-REVEAL = ["dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE"]
 MOST_LINES, MOST_ROWS = 24, 11  # of a listing and of a table, at a size that a room can read
 SHORT_CODE = 10  # lines; longer code gives way to the words beside it
+PLUMBING = re.compile(r"^(?:import .*|from \S+ import (?:\([^)]*\)|.*)|in_pytorch\(.*)$", re.M)
 LISTING = re.compile("<pre.*?>(.*?)</pre>", re.S)
 
 
@@ -29,9 +32,6 @@ class Slide(NamedTuple):
 
 
 def build(lessons: list[Lesson], site: Path) -> None:
-    files = npm_files("reveal.js")
-    for path in REVEAL:
-        write(site / "_static/reveal" / Path(path).name, files[path].decode())
     for lesson in lessons:
         if lesson.has_slides:
             page = cells.render("deck.html", lesson=lesson, slides=list(deck(lesson)))
@@ -46,8 +46,10 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
     failure = next(block for block in lesson.blocks if block.kind == "cell")
     exercises = [block for block in lesson.core if block.kind == "exercise"]
     with_tasks = [each for block in exercises for each in lesson.since_heading(block)]
-    for block in lesson.blocks:
-        if block is failure and lesson.pull_request:
+    for block in lesson.with_points:
+        if block.kind == "point":
+            yield point(block)
+        elif block is failure and lesson.pull_request:
             yield opening(lesson, block)
         elif "slide" in block.tags and block.kind == "cell":
             if block not in with_tasks:
@@ -55,7 +57,7 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
         elif block.optional and "slide" not in block.tags:
             continue
         elif block.kind == "question":
-            yield prediction(lesson, block)
+            yield from vote(lesson, block)
         elif block.kind == "exercise":
             yield from task(lesson, block)
         elif lesson.closing and block is lesson.closing[-1]:
@@ -64,34 +66,70 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
             yield Slide("checklist", block.section, body + prose.html(lesson.checklist), notes)
 
 
+def point(block: Block) -> Slide:
+    """A title and a few lines. Below a rule are the speaker's notes."""
+    parts = re.fullmatch(r"### ([^\n]+)\n(.+?)\n--- *\n(.+)", block.text.strip(), re.S)
+    if not parts:
+        raise ValueError(f"A point needs `### Title`, its lines, `---` and notes: {block.text}")
+    title, lines, notes = parts.groups()
+    return Slide("point", title, prose.html(lines), prose.html(notes))
+
+
+def numbered(kind: str, title: str, parts: Sequence[str], notes: Markup) -> Iterator[Slide]:
+    for i, part in enumerate(parts, 1):
+        badge = f"{i} of {len(parts)}" if len(parts) > 1 else ""
+        yield Slide(kind, title, Markup(part), notes, badge)
+
+
 def opening(lesson: Lesson, block: Block) -> Slide:
     """The failure: what we do, the code without its imports, and then what came out."""
-    imports = re.compile(r"^(?:import .*|from \S+ import (?:\([^)]*\)|.*))\n+", re.M)
-    code = imports.sub("", block.text).replace("\n\n\n", "\n\n")
     body = cells.render(
         "opening.html",
         lead=words(lesson.before(block)),
-        code=code if "<figure" not in cells.outputs(block) else "",
+        code=bare(block.text) if "<figure" not in cells.outputs(block) else "",
         outputs=cells.outputs(block),
     )
     return Slide("opening", lesson.name, body, words(lesson.after(block)))
 
 
+def bare(code: str) -> str:
+    """Code without what only a notebook needs."""
+    return re.sub(r"\n{3,}", "\n\n", PLUMBING.sub("", code)).strip()
+
+
 def shown(lesson: Lesson, block: Block, title: str) -> Iterator[Slide]:
     """A tagged cell's outputs, over several slides if need be. The prose round it is the notes."""
     notes = words([*lesson.before(block), *lesson.after(block)])
+    if hunk := lesson.hunk(block):
+        yield from numbered("shown", hunk.title, hunk_parts(hunk), notes)
+        return
     outputs = [each for each in cells.each_output(block) if 'class="aside using"' not in each]
     whole = Markup().join(outputs)
     lines = sum(len(rows_of(pre)) for pre in LISTING.findall(whole))
     if whole.count("<figure") > 1 or lines > MOST_LINES or "<table" in whole:
         parts = [part for each in outputs for part in split(each)]
-    elif "<figure" in whole or block.text.count("\n") >= SHORT_CODE:
+    elif "<figure" in whole or not cells.code(block):
         parts = [whole]
     else:
-        parts = [cells.code(block) + whole]
-    for i, part in enumerate(parts, 1):
-        badge = f"{i} of {len(parts)}" if len(parts) > 1 else ""
-        yield Slide("shown", title, Markup(part), notes, badge)
+        parts = with_code(bare(block.text), whole, lines)
+    yield from numbered("shown", title, parts, notes)
+
+
+def with_code(code: str, outputs: Markup, lines: int) -> list[str]:
+    """Code, and then at the next key what it printed: below it if there is room."""
+    listing = cells.render("stub.html", code=code)
+    if not outputs:
+        return split(listing)
+    outputs = outputs.replace("PyTorch is not installed here, so this is a", "A")
+    if code.count("\n") + 1 + lines > MOST_LINES - 3:
+        return [*split(listing), outputs]
+    return [listing + Markup('<div class="fragment">{}</div>').format(outputs)]
+
+
+def hunk_parts(hunk: Hunk) -> list[str]:
+    """Each part has the note, which is about them all."""
+    tables = real.for_slides(list(hunk.sides.values()), hunk.note)
+    return [f'<div class="hunk">{table}</div><p>{rich(hunk.note)}</p>' for table in tables]
 
 
 def split(outputs: str) -> list[str]:
@@ -118,17 +156,37 @@ def rows_of(listing: str) -> list[str]:
     return diffed or re.sub(coloured, reopened, listing).splitlines(keepends=True)
 
 
-def prediction(lesson: Lesson, block: Block) -> Slide:
+def vote(lesson: Lesson, block: Block) -> Iterator[Slide]:
+    """Its notes say what to ask, and give the reply to each option."""
     question = lesson.question(block)
-    body = cells.render("prediction.html", question=question)
-    return Slide("prediction", "Predict", body, cells.render("replies.html", question=question))
+    notes = cells.render("replies.html", question=question, usual=ANOTHER_ROW)
+    if isinstance(question, FindLine):
+        yield from numbered("prediction", "Find the line", line_parts(question), notes)
+    else:
+        body = cells.render("prediction.html", question=question)
+        yield Slide("prediction", "Predict", body, notes)
+
+
+def line_parts(question: FindLine) -> list[str]:
+    """The answer comes once the room has seen every row, and beside the row that it names."""
+    around = f"{question.prompt}\n{question.options[question.answer]}"
+    tables = real.for_slides(question.sides, around, question.right)
+    right = [option for option in question.options if question.is_right(option)]
+    if real.RIGHT not in tables[-1]:
+        tables.append(next(table for table in tables if real.RIGHT in table))
+    values = {"question": question, "right": right}
+    return [
+        cells.render("line_to_find.html", rows=table, verdict=i == len(tables), **values)
+        for i, table in enumerate(tables, 1)
+    ]
 
 
 def task(lesson: Lesson, block: Block) -> Iterator[Slide]:
     """An exercise, and then any tagged cell between its heading and it, such as a patch."""
     exercise, (heading, *between) = lesson.exercise(block), lesson.since_heading(block)
     lead, title = [each for each in between if each.is_prose], title_of(heading.text)
-    minutes = round(EXERCISE + sum(len(b.text.split()) for b in lead) / WORDS_A_MINUTE)
+    reading = sum(len(each.text.split()) for each in lead) / WORDS_A_MINUTE
+    minutes = round(exercise_minutes(exercise, block.text) + reading)
     check = ast.parse(block.text).body[-1].lineno
     stub = "\n".join(block.text.split("\n")[: check - 1]).strip()
     fits = stub.count("\n") < SHORT_CODE

@@ -17,7 +17,7 @@ import importlib, importlib.util, marshal, pkgutil, re, sys, zipfile
 import piplite, pyodide_kernel, ipywidgets, numpy.random, tflite, helpers
 
 sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-from helpers.outline import outlines
+from helpers.notebooks.manifest import outlines
 
 for package in ["helpers.kit", *outlines()]:
     for found in pkgutil.walk_packages(importlib.import_module(package).__path__, package + "."):

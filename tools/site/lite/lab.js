@@ -1,5 +1,7 @@
 // What the course adds to JupyterLite's page.
 const NARROW = 760;
+const FIRST_NOTEBOOK = "00_start_here.ipynb";
+const ASKED = new URLSearchParams(location.search); // read now, as JupyterLite will rewrite it
 // A function, so that no name is left behind. The count goes back, so that the first cell is [1].
 const WARM_UP = `
 def _warm_up():
@@ -9,7 +11,6 @@ def _warm_up():
     sys.path[:] = filter(None, path)  # or tflite looks for NumPy on the drive, 168 times
     try:
         import helpers.kit, helpers.conv, tflite
-        __import__("helpers.outline").outline.outlines()
     except Exception:
         pass  # the learner's own import will say what is wrong
     finally:
@@ -21,10 +22,7 @@ while (!window.jupyterapp) await new Promise((resume) => setTimeout(resume, 50))
 const app = window.jupyterapp;
 
 // Import NumPy and the course in each new kernel, while the learner reads.
-const watched = new WeakSet();
-function watch(session) {
-  if (!session || watched.has(session)) return;
-  watched.add(session);
+function warmEachKernel(session) {
   const warmUp = () =>
     session.session?.kernel
       ?.requestExecute({ code: WARM_UP, silent: true, store_history: false })
@@ -32,8 +30,36 @@ function watch(session) {
   session.kernelChanged.connect(warmUp);
   warmUp();
 }
-app.shell.currentChanged.connect(() => watch(app.shell.currentWidget?.sessionContext));
-watch(app.shell.currentWidget?.sessionContext);
+
+// Progress is kept at once, so the notebook must be too. Save as a check starts, in case it never
+// ends; then again with its verdict; and after a choice, which updates an output.
+function saveAfterChecks({ context, sessionContext }) {
+  let checking = false;
+  let timer;
+  let saving = Promise.resolve();
+  const save = () => !context.isDisposed && context.save().catch(() => {}); // Jupyter shows why
+  function saveSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => (saving = saving.then(save)), 100);
+  }
+  sessionContext.iopubMessage.connect((_, { header, content }) => {
+    if (header.msg_type === "execute_input") checking = content.code.includes(".check(");
+    const startsOrEnds = header.msg_type === "execute_input" || content.execution_state === "idle";
+    if ((checking && startsOrEnds) || header.msg_type === "update_display_data") saveSoon();
+    if (content.execution_state === "idle") checking = false;
+  });
+}
+
+const watched = new WeakSet();
+function watch() {
+  const panel = app.shell.currentWidget;
+  if (!panel?.sessionContext || watched.has(panel.sessionContext)) return;
+  watched.add(panel.sessionContext);
+  warmEachKernel(panel.sessionContext);
+  if (panel.context) saveAfterChecks(panel); // a console has no file
+}
+app.shell.currentChanged.connect(watch);
+watch();
 
 // The file list would leave the notebook a strip. JupyterLite opens it at several points of its
 // start, so it is closed each time, until the learner touches the page.
@@ -43,3 +69,43 @@ for (const touch of ["pointerdown", "keydown"]) {
   addEventListener(touch, () => app.shell.layoutModified.disconnect(collapse), true);
 }
 collapse();
+
+function tell(message, actions = []) {
+  const options = { autoClose: false, actions };
+  return app.commands.execute("apputils:notify", { message, type: "info", options });
+}
+
+// The cells above are not run unasked: they may be the learner's own, and there is no stop button.
+async function goToExercise(path, name) {
+  const panel = await app.commands.execute("docmanager:open", { path });
+  await Promise.all([panel.context.ready, panel.revealed]);
+  const notebook = panel.content;
+  const checks = (cell) =>
+    cell.model.type === "code" && cell.model.sharedModel.getSource().includes(`ex.${name}.check(`);
+  if (!notebook.widgets.some(checks)) {
+    return tell("Your saved notebook has no such exercise. To get the newest, rename it and reload.");
+  }
+  function arrive() {
+    app.shell.activateById(panel.id);
+    notebook.activeCellIndex = notebook.widgets.findIndex(checks);
+    return notebook.scrollToItem(notebook.activeCellIndex, "center");
+  }
+  async function getReady() {
+    await arrive();
+    await panel.sessionContext.ready;
+    await app.commands.execute("notebook:run-all-above");
+    await arrive();
+  }
+  await arrive();
+  tell("This exercise needs the cells above it.", [{ label: "Run them", callback: getReady }]);
+}
+
+await app.restored;
+if (ASKED.has("path") && ASKED.has("exercise")) {
+  const address = new URL(location);
+  address.searchParams.delete("exercise"); // so that a reload does not come back here
+  history.replaceState(history.state, "", address);
+  goToExercise(ASKED.get("path"), ASKED.get("exercise"));
+} else if (!ASKED.has("path") && ![...app.shell.widgets("main")].some((each) => each.context)) {
+  app.commands.execute("docmanager:open", { path: FIRST_NOTEBOOK });
+}

@@ -2,8 +2,16 @@
 function fitText(box, largest, smallest) {
   const spills = (part) =>
     part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
-  for (let size = largest; size >= smallest; size -= 0.5) {
+  function fits(size) {
     box.style.fontSize = `${size}px`;
-    if (![box, ...box.querySelectorAll("pre, table, .knobs")].some(spills)) return;
+    return ![box, ...box.querySelectorAll("pre, table, .knobs")].some(spills);
   }
+  if (fits(largest)) return;
+  let [good, tooLarge] = [smallest, largest];
+  while (tooLarge - good > 0.5) {
+    const middle = Math.round(good + tooLarge) / 2;
+    if (fits(middle)) good = middle;
+    else tooLarge = middle;
+  }
+  box.style.fontSize = `${good}px`;
 }

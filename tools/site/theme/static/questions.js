@@ -19,6 +19,15 @@
     addEventListener("pageshow", () => unfold(question)); // Back brings the choices back
   }
 
+  // An arrow key would choose each option that it passes. Let it move the focus, and Space choose.
+  addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    if (!step || event.altKey || event.metaKey || !event.target.matches(".question input")) return;
+    event.preventDefault();
+    const radios = [...event.target.closest(".question").querySelectorAll("input")];
+    radios.at((radios.indexOf(event.target) + step) % radios.length).focus();
+  });
+
   // Paper cannot be unfolded.
   let opened = [];
   addEventListener("beforeprint", () => {

@@ -18,14 +18,25 @@
       content.classList.add("beside");
       content.classList.toggle("beside", scaleOf(svg) > below * 1.05);
     }
-    fitText(content, svg ? 24 : 34, 10);
+    fitText(content, svg ? 24 : content.querySelector(".hunk") ? 28 : 34, 10);
   }
   addEventListener("redrawn", ({ target }) => fitText(target.closest(".content"), 24, 10));
 
   // A control keeps the arrow keys while it has the focus. A clicker's keys always turn the slide.
   const control = () => document.activeElement.closest(".knobs :is(input, select)");
-  const release = ({ key }) => ["PageDown", "PageUp"].includes(key) && control()?.blur();
+  // A menu needs only Up and Down, and lets go of those too once something is picked from its list.
+  let stepping = false;
+  function release(event) {
+    const sideways = ["ArrowLeft", "ArrowRight"].includes(event.key) && control()?.options;
+    stepping = ["ArrowUp", "ArrowDown"].includes(event.key) && !event.altKey;
+    if (control() && (sideways || ["PageDown", "PageUp"].includes(event.key))) {
+      event.preventDefault();
+      control().blur();
+    }
+  }
   addEventListener("keydown", release, true);
+  addEventListener("pointerdown", () => (stepping = false));
+  addEventListener("change", ({ target }) => target.options && !stepping && target.blur());
   addEventListener("pointerup", ({ target }) => target.matches("input") && target.blur());
   addEventListener("keyup", ({ key }) => key === "Escape" && control()?.blur());
 
