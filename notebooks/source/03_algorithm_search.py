@@ -68,16 +68,39 @@ begin(ex, edition=3)
 # but processors are very quick at matrix products, so it often pays.
 
 # %% [markdown] tags=["point"]
+# ### What we are looking at
+#
+# - **Our model** is a small NumPy imitation of TensorFlow on an AMD GPU. It is not a trained network.
+# - The **faulty model** lacks one piece of the pull request. We look for that piece.
+# - The bug never shipped: the feature and its fix came together.
+# - Open notebook 03. The exercises are done there, under the same numbers.
+#
+# ---
+# Ask what could make one layer work and another give NaN. Expect "the data" or "the weights". It is
+# neither. Wait until everyone has run the notebook's first two cells.
+
+# %% [markdown] tags=["point"]
 # ### One convolution, four algorithms
 #
 # - **Direct** follows the definition: multiply and add.
 # - **GEMM** copies each window into a column, and does one matrix product.
 # - **FFT** works with waves, and suits large kernels. **Winograd** suits only 3×3.
-# - Memory that an algorithm uses only while it runs is **scratch**.
+#
+# . . .
+#
+# - Memory that an algorithm uses only while it runs is **scratch**. GEMM and FFT need some.
 #
 # ---
-# All four give the same output. Ask which of the first two needs extra memory. Expect "GEMM, for
-# the copies". FFT needs scratch too, and direct and Winograd need none.
+# All four give the same output. Before the last line, ask which of the first two needs extra
+# memory. Expect "GEMM, for the copies".
+
+# %% [markdown] tags=["point"]
+# ### Two of the four: direct and GEMM
+#
+# ---
+# Ask which boxes take extra memory. Expect "the orange columns". The input is drawn three times
+# for direct, once for each weight, but direct never copies it. FFT and Winograd rearrange the
+# arithmetic, and their details are not needed.
 
 # %% tags=["slide"]
 figures.direct_and_gemm()
@@ -116,7 +139,7 @@ figures.direct_and_gemm()
 # - `tiny`: 512 images of 4×4, and 16 filters of 3×3.
 #
 # ---
-# Take the vote, and then let everyone run the race on their own laptop. The chart that follows is
+# Take the vote, and then let everyone run the race in Part 1 of the notebook. The next chart is
 # our recording. It ranks our NumPy code and no GPU. From here on, the model uses those times.
 
 # %%
@@ -144,6 +167,14 @@ figures.winners({name: race(layer) for name, layer in LAYERS.items()})
 # %% [markdown]
 # Your times will differ from ours, and perhaps a winner will too. Here is the same race as we
 # recorded it, with the best of 200 runs.
+
+# %% [markdown] tags=["point"]
+# ### Four layers, four winners
+#
+# ---
+# Each panel has a scale of its own. Ask why GEMM wins on `digits` and loses on `audio`. Expect
+# "32 filters share the copy, where `audio` has only one". The winner depends on the layer and the
+# machine, so TensorFlow measures.
 
 # %% tags=["slide"]
 figures.winners()
@@ -183,13 +214,22 @@ figures.winners()
 # ### The library borrows its scratch
 #
 # - The algorithms are in the GPU maker's library: NVIDIA's **cuDNN**, or AMD's **MIOpen**.
+# - The library needs scratch. Why does it not take some for itself?
+#
+# . . .
+#
 # - TensorFlow takes nearly all of the GPU's memory at the start, because asking for more is slow.
 # - So for each run it lends the library a **buffer**, and has to know the size in advance.
-# - GEMM's buffer holds one image's windows, a column each: the **im2col** matrix.
 #
 # ---
-# Ask why the library does not get its own memory. Expect "TensorFlow already has it all". The bug
+# Take guesses before you show the last two lines. Expect "someone else has the memory". The bug
 # depends on this, so do not hurry.
+
+# %% [markdown] tags=["point"]
+# ### A buffer is lent for one run
+#
+# ---
+# Ask what TensorFlow must know before it can set the orange block aside. Expect "its size".
 
 # %% tags=["slide"]
 figures.lending()
@@ -202,6 +242,14 @@ figures.lending()
 # windows into columns is called **im2col**, for "image to columns". Move the window along, and
 # watch which column it fills. Then see what the other sliders do to the number of rows and of
 # columns.
+
+# %% [markdown] tags=["point"]
+# ### GEMM's scratch: the im2col matrix, a column for each window
+#
+# ---
+# The whole matrix is scratch. Here orange marks one window and its column. Ask what a second
+# channel will do, and then move that slider: it doubles the rows. Ask the same of stride 2: fewer
+# windows, so fewer columns.
 
 # %% tags=["slide"]
 explorers.unrolling()
@@ -233,6 +281,14 @@ ex.im2col_size.check(im2col_size)
 # Take `digits`. A window holds 5×5 = 25 values from its one channel, and the kernel fits in 24×24 =
 # 576 places. At 4 bytes a value, GEMM needs 25 × 576 × 4 = 57,600 bytes. Here is that figure among
 # all the others.
+
+# %% [markdown] tags=["point"]
+# ### Scratch for each algorithm, and who is fastest
+#
+# ---
+# "Wins" means fastest. A blank means that the algorithm cannot do that layer. Ask whether
+# TensorFlow could work out FFT's 17 million bytes by itself. Expect "no": that is MIOpen's own
+# formula, with a large margin, so TensorFlow has to be told.
 
 # %% tags=["slide"]
 figures.needs()
@@ -296,6 +352,14 @@ ex.find.check(find)
 # Now your Find picks the winner. Drag the available memory down, and watch the candidates drop out.
 # (1 MB is a million bytes.)
 
+# %% [markdown] tags=["point"]
+# ### Find can time only what fits
+#
+# ---
+# Ask who wins on `blur` with 10 MB available, and then slide there. Expect "direct", since FFT
+# needs 17.3 MB and GEMM 20.6. The right-hand chart shows only the times, but each result also
+# carries its size from the left-hand one.
+
 # %% tags=["slide"]
 explorers.room(ex.find.use())
 
@@ -330,8 +394,14 @@ explorers.room(ex.find.use())
 # - Either way, the output comes from the **real run** that follows.
 #
 # ---
-# On the next slide, `best` is the first result of Find. Ask what the last two lines can see. Expect
-# "the config, and not `best`".
+# Ask why we do not search at every call. Expect "the search costs far more than the run".
+
+# %% [markdown] tags=["point"]
+# ### One call, in the faulty model
+#
+# ---
+# `RocmBefore` is the faulty model. ROCm is the software for AMD's GPUs. `best` is the first
+# result of Find. Ask what the last two lines can see. Expect "the config, and not `best`".
 
 # %% tags=["slide"]
 source(RocmBefore.compute)
@@ -362,11 +432,18 @@ for call in (1, 2):
 #
 # - Both calls on `blur` give NaN, although FFT ran well inside Find.
 # - Next: Find's best result for five layers, and how each real run goes.
-# - The fifth, `mix`, has a 1×1 kernel.
+# - The fifth, `mix`, has a 1×1 kernel. Its image already is the matrix, so GEMM copies nothing.
 #
 # ---
 # Let pairs look for the rule before you go on. If they blame FFT or GEMM, point to `digits` and
 # `mix`: the same winner, and only one crashes.
+
+# %% [markdown] tags=["point"]
+# ### Which real runs fail?
+#
+# ---
+# Ask pairs for a rule that tells the failures from the rest. Expect "the winner needs scratch".
+# Do not confirm it yet: it is the next exercise, and the notebook has this table.
 
 # %% tags=["slide"]
 figures.evidence()
@@ -393,6 +470,13 @@ ex.breaks.check(breaks)
 # Once you have your rule, follow the memory through two calls on `blur`. Time runs to the right.
 # The height of a block is the size of the buffer that TensorFlow lends for that step.
 
+# %% [markdown] tags=["point"]
+# ### The buffers that `blur` is lent
+#
+# ---
+# The dashed blocks are memory that FFT needs and does not get. Ask why FFT worked inside Find.
+# Expect "Find was lent the worst case". Then ask where the 0 comes from, and go on to the code.
+
 # %% tags=["slide"]
 figures.buffers(RocmBefore(clock=recorded_clock), LAYERS["blur"])
 
@@ -400,6 +484,13 @@ figures.buffers(RocmBefore(clock=recorded_clock), LAYERS["blur"])
 # During the search, there is plenty. For the real runs there is nothing, and the dashed blocks show
 # what FFT should have had. Here are the two methods that are to blame. The class inherits `compute`
 # and all the rest, and `AlgorithmConfigBefore` is its config.
+
+# %% [markdown] tags=["point"]
+# ### What the faulty model stores, and what it lends
+#
+# ---
+# Ask which method loses the size. Expect "`remember`, which keeps only the name". `scratch_size`
+# then has nothing to read, and gives 0.
 
 # %% tags=["slide"]
 source(RocmBefore)
@@ -467,12 +558,22 @@ print(outcome(RocmBefore(clock=recorded_clock, limit=0), LAYERS["blur"]))
 #
 # - cuDNN can be asked for one algorithm's scratch size, before every run.
 # - MIOpen, in 2019, gave that number only in the result of Find.
+#
+# . . .
+#
 # - Lending the worst case wastes memory. Calling Find again defeats the cache.
 # - So the size must be stored: `remember` writes the config, and `scratch_size` reads it.
 #
 # ---
-# Before you show the last two lines, ask for ways to manage without storing the size. For `audio`,
-# the worst case is 14.7 MB and the winner needs 0.
+# Before you show the last two lines, ask for ways to manage without storing the size. Expect "lend
+# the worst case" and "search again". For `audio`, the worst case is 14.7 MB and the winner needs 0.
+
+# %% [markdown] tags=["point"]
+# ### The same run, with each library
+#
+# ---
+# Ask at which moment MIOpen says 17.3 MB, and how often. Expect "once, in the answer to Find".
+# That is the only chance to keep it.
 
 # %% tags=["slide"]
 figures.dialogues()
@@ -551,6 +652,13 @@ table(["Layer", "Outcome"], [(name, outcome(tf, layer)) for name, layer in LAYER
 # `Rocm` is the mended class, named after ROCm, the software for AMD's GPUs. CUDA is NVIDIA's. Say
 # again that the bug never shipped: the feature and the fix arrived together.
 
+# %% [markdown] tags=["point"]
+# ### The change, in our model
+#
+# ---
+# Ask the room to point to the write and the read. Expect `remember`, which now keeps the size,
+# and `scratch_size`, which gives it back.
+
 # %% tags=["slide"]
 diff(RocmBefore, Rocm)
 
@@ -570,13 +678,21 @@ diff(RocmBefore, Rocm)
 # %% [markdown] tags=["point"]
 # ### The same three parts, in C++
 #
-# - Each row is one statement of the real file, in our words.
+# - Each row is one statement of the real file, in our words. Red means removed, and not wrong.
 # - The field is in the config class, and the write is in the code for a miss.
-# - The read is in a function that turns a config into an algorithm and a buffer.
+# - The read is in a function that turns a config into an algorithm and a buffer. An **empty config**, which names no algorithm, asks it to search.
+# - In C++, a variable that was never set holds garbage, and using it is no error.
 #
 # ---
-# Have the room vote on a line number for each of the two tasks. In the last hunk, the old code
-# never sets the size, so it is garbage. Our model uses 0.
+# Have the room vote on a line number for each of the two tasks. Ask first what Python does with a
+# variable that was never set. Expect "it raises an error". Our model uses 0 for the garbage.
+
+# %% [markdown] tags=["point"]
+# ### The config gains a field
+#
+# ---
+# Ask which added row is the field, and which only read and write it. Expect line 866 for the
+# field.
 
 # %% tags=["slide"]
 real.hunk("A")
@@ -601,6 +717,13 @@ questions.size_never_set
 # %% [markdown]
 # Now see what the pull request did to the end of that function.
 
+# %% [markdown] tags=["point"]
+# ### The real run reads the size
+#
+# ---
+# Ask which single statement mends the fault that they have just found. Expect line 2735 on the
+# right, which sets the size from the config.
+
 # %% tags=["slide"]
 real.hunk("E")
 
@@ -622,15 +745,23 @@ real.hunk("E")
 # runs the function if you have PyTorch, and shows a recording if you do not.)
 
 # %% [markdown] tags=["point"]
-# ### Shapes still choose the algorithm
+# ### Shapes still choose the algorithm, and its scratch
 #
-# - PyTorch, with no GPU, convolves a 35×35 image, and then a 36×36 one.
+# - The bug is gone, but the search and the scratch are still with us.
+# - PyTorch, with no GPU, convolves a 35×35 image of 16 channels with 3×3 filters, and then a 36×36 one.
 # - Its profiler notes which routine runs, and the blocks of memory that it takes.
-# - Look for the im2col matrix: 16 channels × 9 weights × 33² windows × 4 bytes.
+# - How many bytes would the im2col matrix of the first image take, at 4 bytes a value?
 #
 # ---
-# That product is 627,264. The smaller block is the output. At 36×36 a library takes over, and its
-# scratch does not show here.
+# Let them use their formula. Expect 16 channels × 9 weights × 33² windows × 4 bytes = 627,264.
+
+
+# %% [markdown] tags=["point"]
+# ### Is your number among the blocks?
+#
+# ---
+# Expect them to find 627,264 at 35×35: PyTorch ran GEMM. The smaller block is the output. At
+# 36×36 a library takes over, and its scratch does not show here.
 
 
 # %% tags=["slide"]
@@ -696,6 +827,14 @@ im2col_size(conv_layer(channels=16, size=(35, 35), filters=16, kernel=3))
 # ---
 # Ask what the search returns, and what the patch stores. Expect "a column and a unit", and "only
 # the column".
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote after the diff. Expect some to approve, since the tests pass. The patch keeps the
+# column and loses the unit, so a later chunk of a log in another unit is read wrongly. Leave that
+# for the exercise to show.
 
 # %% tags=["slide"]
 from helpers.algorithm_search.review import CachedReader, Layout, Reader, find_layout

@@ -96,8 +96,8 @@ def test_search_knows_no_reply_import_or_label(source):
     for question in questions(source).values():
         assert plain(question.prompt) in text
         assert plain(question.options[question.answer]) not in text
-    for svg in parsed(page["address"]).select("figure svg:has(text ~ text ~ text)"):
-        assert plain(svg.get_text()) not in text
+    for svg in parsed(page["address"])("svg"):
+        assert len(svg("text")) < 5 or plain(svg.get_text()) not in text
 
 
 @each_lesson
@@ -154,6 +154,9 @@ def test_the_front_page_gives_a_lesson_its_picture_idea_and_length(source):
     link = parsed("index.html").select_one(f"h3 a[href='lessons/{source.stem}.html']")
     entry, cells = link.find_parent("li"), committed(source).cells
     lesson = plain(" ".join(cell.source for cell in cells))
+    plain_idea = plain(entry.select_one(".idea").get_text())
+    closing = " ".join(" ".join(c.source for c in cells).replace("`", "").split())
+    closing = closing.partition("## Take it to work")[2]
     assert entry.svg and entry.select_one(".pull")["href"] in lesson
-    assert f") {plain(entry.select_one('.idea').get_text())}" in lesson.partition("Take it to")[2]
+    assert f"**{plain_idea}**" in closing
     assert f"{entry.select_one('.aside').get_text().split()[1]} minutes" in lesson

@@ -62,5 +62,8 @@ def test_a_point_keeps_its_notes_off_the_slide_and_needs_them():
     slide = slides.point(Block("point", "### Two copies\n\n- One is stale.\n---\nAsk why.", ""))
     assert slide.title == "Two copies" and "stale" in slide.body and "Ask" not in slide.body
     assert "Ask why." in slide.notes
+    held = slides.point(Block("point", "### Why?\n- Seen.\n\n. . .\n\n- Held.\n---\nAsk.", ""))
+    assert BeautifulSoup(held.body, "html.parser").select_one(".fragment").text.strip() == "Held."
+    assert not slides.point(Block("point", "### For the next cell\n\n---\nAsk.", "")).body
     with pytest.raises(ValueError, match="A point needs"):
         slides.point(Block("point", "### Two copies\n\n- One is stale.", ""))

@@ -78,16 +78,19 @@ def test_a_deck_has_the_whole_core_and_its_notes_have_the_mistakes(source, visit
     assert list(map(plain, prompts)) == list(map(plain, asked))
     assert page.locator(".content:has(.verdict):not(:has(.answer))").count() == 0
     points = [c.source for c in read_source(source, for_slides=True).cells if is_point(c)]
+    points = [point for point in points if len(point.partition("---")[0].strip().splitlines()) > 1]
     titles = [plain(point.partition("\n")[0].removeprefix("### ")) for point in points]
     assert titles and list(map(plain, page.locator(".point h2").all_text_contents())) == titles
-    assert all(notes.strip() for notes in page.locator(".point + .notes").all_text_contents())
+    notes = page.locator(".notes").all_text_contents()
+    assert all(each.strip() and "Run All Above" not in each for each in notes)
     for step, exercise in zip(outline.exercises, exercises(source), strict=True):
         if not step.optional:
             slide = page.locator("section:has(.exercise)", has_text=plain(step.heading))
             stub = next(c.source for c in cells if f"ex.{step.name}.check(" in c.source)
-            minutes = int(slide.locator(".badge").text_content().removesuffix(" minutes"))
+            minutes = int(slide.locator(".badge").text_content().split()[0])
             assert 0 <= minutes - exercise_minutes(exercise, stub) <= 3  # and the task's words
             notes = plain(slide.locator(".notes").text_content())
+            assert slide.locator(".notes pre").text_content() in exercise.solution().text
             assert all(plain(mistake.message) in notes for mistake in exercise.mistakes)
 
 

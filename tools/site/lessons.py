@@ -117,7 +117,8 @@ class Lesson:
     @cached_property
     def closing(self) -> list[Block]:
         """From the one idea to the end of the checklist. Only a pull request's lesson has these."""
-        blocks = [block for block in self.blocks if block.section == CLOSING][1:]
+        section = [block for block in self.blocks if block.section == CLOSING]
+        blocks = list(itertools.dropwhile(lambda block: not block.text.startswith("**"), section))
         kinds = [block.kind for block in blocks]
         return blocks[: kinds.index("ol") + 1] if self.pull_request and "ol" in kinds else []
 

@@ -14,14 +14,14 @@ from tools.site import write
 PASSAGE = "h1, h2, h3, h4, p, li, tr, pre, figcaption, legend, .five-prs-row"
 # Answers, labels, controls, and what changes as the reader plays.
 LEFT_OUT = ".options, .find-line > div, .help, .explorer, svg, style, .ways, .minutes, .of-the-page"
-IMPORTS = re.compile(r"^\s*(?:import .*|from \S+ import (?:\([^)]*\)|.*))$", re.M)
+IMPORTS = re.compile(r"^[\s+-]*(?:import .*|from \S+ import (?:\([^)]*\)|.*))$", re.M)
 WITH_ANSWERS = re.compile(r"docs/teaching-\d")
 START = 40  # characters, by which a passage is known
 
 
 def build(names: list[str], site: Path) -> None:
     pages = [page_entry(name, (site / f"{name}.html").read_bytes()) for name in names]
-    write(site / "_static/passages.js", f"const PAGES = {json.dumps(pages)};\n")
+    write(site / "_static/passages.js", f"window.PAGES = {json.dumps(pages)};\n")
     (site / "searchindex.js").unlink()  # Sphinx's own, which knows only which page has a word
 
 
@@ -48,6 +48,8 @@ def passages(main: Tag) -> Iterator[dict[str, Any]]:
         if passage.name in ("h1", "h2", "h3") and passage.parent and passage.parent.get("id"):
             anchor, heading = str(passage.parent["id"]), text.strip()
         if passage.name == "pre":
+            if lines := passage.find_all("div"):  # a diff
+                text = "\n".join(line.get_text() for line in lines)
             text = IMPORTS.sub("", text)
         elif passage.name == "tr":
             text = " · ".join(cell.get_text() for cell in passage.select("th, td"))

@@ -20,6 +20,11 @@ from tools.site.lessons import Block, Lesson, title_of
 MOST_LINES, MOST_ROWS = 24, 11  # of a listing and of a table, at a size that a room can read
 SHORT_CODE = 10  # lines; longer code gives way to the words beside it
 PLUMBING = re.compile(r"^(?:import .*|from \S+ import (?:\([^)]*\)|.*)|in_pytorch\(.*)$", re.M)
+POINT = re.compile(r"### ([^\n]+)\n(.*?)^--- *\n(.+)", re.S | re.M)
+PAUSE = re.compile(r"^\. \. \.$", re.M)  # in a point: what follows waits for the next key
+# A sentence that makes sense only in the notebook.
+OF_THE_NOTEBOOK = re.compile(r"\bcells?\b|Run All|in_pytorch|Pick a row|after a break", re.I)
+SENTENCE_END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][)*]))\s+(?=[A-Z(`*])")
 LISTING = re.compile("<pre.*?>(.*?)</pre>", re.S)
 
 
@@ -42,13 +47,15 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
     aims = [block for block in lesson.opening if block.kind == "ul"]
     lead = aims if lesson.pull_request else lesson.opening[:1]
     cover = cells.render("title.html", lesson=lesson, aims=words(lead))
-    yield Slide("title", "", cover, words([b for b in lesson.opening if b.kind == "p"]))
+    story = [b for b in lesson.opening if b.kind == "p" and not b.text.endswith(":")]
+    yield Slide("title", "", cover, background(story))
     failure = next(block for block in lesson.blocks if block.kind == "cell")
     exercises = [block for block in lesson.core if block.kind == "exercise"]
     with_tasks = [each for block in exercises for each in lesson.since_heading(block)]
     for block in lesson.with_points:
         if block.kind == "point":
-            yield point(block)
+            if (slide := point(block)).body:
+                yield slide
         elif block is failure and lesson.pull_request:
             yield opening(lesson, block)
         elif "slide" in block.tags and block.kind == "cell":
@@ -62,17 +69,38 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
             yield from task(lesson, block)
         elif lesson.closing and block is lesson.closing[-1]:
             body = Markup('<p class="idea">{}</p>').format(prose.inline(lesson.idea))
-            notes = words(lesson.after(block))
+            notes = cells.render("closing.html") + background(lesson.before(lesson.closing[0]))
             yield Slide("checklist", block.section, body + prose.html(lesson.checklist), notes)
 
 
 def point(block: Block) -> Slide:
     """A title and a few lines. Below a rule are the speaker's notes."""
-    parts = re.fullmatch(r"### ([^\n]+)\n(.+?)\n--- *\n(.+)", block.text.strip(), re.S)
+    parts = POINT.fullmatch(block.text.strip())
     if not parts:
         raise ValueError(f"A point needs `### Title`, its lines, `---` and notes: {block.text}")
     title, lines, notes = parts.groups()
-    return Slide("point", title, prose.html(lines), prose.html(notes))
+    first, *later = map(prose.html, PAUSE.split(lines))
+    body = first + Markup().join(Markup('<div class="fragment">{}</div>').format(x) for x in later)
+    return Slide("point", title, body, prose.html(notes))
+
+
+def title_and_notes(lesson: Lesson, block: Block, title: str) -> tuple[str, Markup]:
+    """A point with no lines gives both to the cell below it. Other notes are the prose round it."""
+    above = lesson.with_points[lesson.with_points.index(block) - 1]
+    if above.kind == "point" and not (own := point(above)).body:
+        return own.title, own.notes
+    return title, background([*lesson.before(block)[-2:], *lesson.after(block)[:2]])
+
+
+def background(blocks: list[Block]) -> Markup:
+    """The notebook's prose, for a speaker."""
+    kept = []
+    for block in blocks:
+        sentences = SENTENCE_END.split(block.text) if block.kind == "p" else []
+        spoken = [each for each in sentences if not OF_THE_NOTEBOOK.search(each)]
+        kept.append(block.text if spoken == sentences else " ".join(spoken))
+    text = "\n\n".join(filter(None, kept))
+    return prose.html(f"*From the notebook:*\n\n{text}" if text else "")
 
 
 def numbered(kind: str, title: str, parts: Sequence[str], notes: Markup) -> Iterator[Slide]:
@@ -89,7 +117,9 @@ def opening(lesson: Lesson, block: Block) -> Slide:
         code=bare(block.text) if "<figure" not in cells.outputs(block) else "",
         outputs=cells.outputs(block),
     )
-    return Slide("opening", lesson.name, body, words(lesson.after(block)))
+    ask = prose.html("Ask what should come out, and then show what did.")
+    story = [b for b in lesson.after(block) if b.kind == "p" and not b.text.endswith(":")]
+    return Slide("opening", lesson.name, body, ask + background(story[:2]))
 
 
 def bare(code: str) -> str:
@@ -98,10 +128,11 @@ def bare(code: str) -> str:
 
 
 def shown(lesson: Lesson, block: Block, title: str) -> Iterator[Slide]:
-    """A tagged cell's outputs, over several slides if need be. The prose round it is the notes."""
-    notes = words([*lesson.before(block), *lesson.after(block)])
-    if hunk := lesson.hunk(block):
-        yield from numbered("shown", hunk.title, hunk_parts(hunk), notes)
+    """A tagged cell's outputs, over several slides if need be."""
+    hunk = lesson.hunk(block)
+    title, notes = title_and_notes(lesson, block, hunk.title if hunk else title)
+    if hunk:
+        yield from numbered("shown", title, hunk_parts(hunk), notes)
         return
     outputs = [each for each in cells.each_output(block) if 'class="aside using"' not in each]
     whole = Markup().join(outputs)
@@ -192,7 +223,8 @@ def task(lesson: Lesson, block: Block) -> Iterator[Slide]:
     fits = stub.count("\n") < SHORT_CODE
     body = words(lead) + (cells.render("stub.html", code=stub) if fits else "")
     mistakes = list(dict.fromkeys(mistake.message for mistake in exercise.mistakes))
-    notes = cells.render("mistakes.html", exercise=exercise, mistakes=mistakes)
+    answer = exercise.solution().text.removesuffix(exercise.why).strip()
+    notes = cells.render("mistakes.html", exercise=exercise, answer=answer, mistakes=mistakes)
     yield Slide("exercise", title, body, notes, f"{minutes} minutes")
     for cell in between:
         if "slide" in cell.tags:

@@ -10,7 +10,8 @@
     try {
       kept = JSON.parse(localStorage[keyOf(stem)]);
     } catch {} // there is none, or it is blocked or damaged
-    return { choices: { ...kept?.choices }, folds: { ...kept?.folds }, knobs: { ...kept?.knobs }, place: kept?.place };
+    const { choices, folds, knobs, place, scrolled } = kept ?? {};
+    return { choices: { ...choices }, folds: { ...folds }, knobs: { ...knobs }, place, scrolled };
   }
 
   let forgotten = false;
@@ -77,7 +78,20 @@
       knob.addEventListener("change", () => note(({ knobs }) => (knobs[name] = chosen())));
     }
 
-    // The browser keeps the place over a reload. This is for coming back from the front page.
+    // The browser's own idea of the place is lost when folds open and explorers are drawn anew.
+    const sections = all("main > section > section");
+    addEventListener("pagehide", () => {
+      const section = sections.findLast((each) => each.getBoundingClientRect().top <= 0);
+      const scrolled = section && { anchor: section.id, by: -section.getBoundingClientRect().top };
+      keep(stem, (now) => (now.scrolled = scrolled));
+    });
+    const left = document.getElementById(kept.scrolled?.anchor);
+    if (left && performance.getEntriesByType("navigation")[0]?.type === "reload") {
+      const goBack = () => scrollBy(0, left.getBoundingClientRect().top + kept.scrolled.by);
+      addEventListener("load", () => requestAnimationFrame(goBack));
+    }
+
+    // For the front page's link.
     const watcher = new IntersectionObserver(
       (entries) => {
         const section = entries.findLast((entry) => entry.isIntersecting)?.target;
@@ -87,7 +101,7 @@
       },
       { rootMargin: "-30% 0px -69% 0px" },
     );
-    all("main > section > section").forEach((section) => watcher.observe(section));
+    sections.forEach((section) => watcher.observe(section));
   }
 
   const isBegun = ({ choices, folds, knobs, place }) =>
