@@ -56,8 +56,8 @@ which_call = Question(
 )
 
 saving = Question(
-    "In real Keras, a very small convolution took about 70 microseconds a call. How much of that "
-    "did the stored op save?",
+    "In real Keras on our CPU, a very small convolution took about 70 microseconds a call. How "
+    "much of that did the stored op save?",
     {
         "Under 1%": "It spared the layer a few attribute reads, and no arithmetic.",
         "About 10%": "Less than that. Look again at what was stored: three settings, and none of "

@@ -22,7 +22,7 @@
 # | [1. Stale caches](01_caching_pitfalls.ipynb) | Keras | You change a layer's setting, and it ignores you. |
 # | [2. Grouped convolution](02_group_conv.ipynb) | Caffe2 | One photograph comes out right, and the second is ruined. |
 # | [3. Algorithm search](03_algorithm_search.ipynb) | TensorFlow | The fastest way to convolve is chosen, and then cannot run. |
-# | [4. Weight decompression](04_decompression.ipynb) | TFLite Micro | A network is made smaller, and still does not fit its chip. |
+# | [4. Weight compression](04_decompression.ipynb) | TFLite Micro | A network is made smaller, and still does not fit its chip. |
 # | [5. Saved tensors](05_saved_tensors.ipynb) | TensorFlow.js | Training asks for a value that has been thrown away. |
 #
 # You will not install any of those frameworks, and you need no GPU. Each lesson has a small imitation
@@ -32,7 +32,7 @@
 #
 # Each lesson needs only this notebook, which takes about {minutes} minutes. A lesson has a **core**,
 # which we estimate at about an hour and a half, and optional sections after that. When you have done
-# some, the [review lab](06_review_lab.ipynb) gives you changes to judge on your own, and in notebook 07
+# some, the [review lab](06_review_lab.ipynb) gives you changes to judge on your own, and in [notebook 07](07_your_pull_request.ipynb)
 # you make a pull request yourself.
 #
 # ## Does everything work?

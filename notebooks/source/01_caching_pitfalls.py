@@ -123,7 +123,7 @@ print("second call:", trained(x))
 
 # %% [markdown]
 # The new weights counted too. So the layer has not stored its outputs, and it has not stored its
-# weights. It has stored its settings.
+# weights. It has stored its stride, and as we shall see, its other settings too.
 #
 # Why would a layer do that? A Keras layer does no arithmetic itself. It hands the work to a plain
 # function in TensorFlow, called an **op** (short for operation). Ours is
@@ -280,10 +280,10 @@ explorers.snapshot()
 # ### Exercise. The right length, the wrong values
 #
 # Start from a new `Conv1DBefore`, with stride 1, dilation 1 and valid padding. Write a history whose
-# last call gives as many outputs as a fresh layer would, but different ones. The explorer will help
-# you to search. If you make its layer with same padding, begin your history with
-# `Edit("padding", "same")`. Do not make it with causal padding: as we saw, an edit comes too late to
-# set the flag. (About 4 steps.)
+# last call gives as many outputs as a fresh layer would, but different ones. (About 4 steps.)
+#
+# The explorer can help you to search. Its first control makes a layer with the padding of your choice,
+# whereas a history always starts from valid padding, and has to edit it.
 
 # %%
 # The history of the first cell was [Call(8), Edit("strides", 2), Call(8)].
@@ -436,9 +436,10 @@ ex.full_key.check(KeyedConv1D)
 #
 # ### Exercise. No cache
 #
-# This class inherits from `Conv1DBefore`, whose code you read above. Give it a `call` that is right
-# after any history, and that neither stores a value nor uses a stored one. You have `convolution`,
-# `self.pad_causal(x)` and `self.op_padding()`. (About 3 lines.)
+# This time you mend the faulty layer itself, `Conv1DBefore`. Give it a `call` that is right after any
+# history, and that neither stores a value nor uses a stored one. You have `convolution`,
+# `self.pad_causal(x)` and `self.op_padding()`. Leave `__init__` and `build` alone: what they store does
+# no harm once nothing reads it. (About 3 lines.)
 
 
 # %%
@@ -465,7 +466,7 @@ questions.saving
 figures.recorded_saving()
 
 # %% [markdown]
-# We timed the real layer with its cache and without it. A very small convolution took about 70
+# We timed the real layer on a CPU, with its cache and without it. A very small convolution took about 70
 # microseconds either way. The two times differ by less than they vary from run to run, so they cannot
 # tell us the saving. To measure it, we replaced the convolution with a function that does nothing,
 # which leaves only the layer's own work. The cache saved half a microsecond.
@@ -515,7 +516,8 @@ real.hunk("A")
 
 # %% [markdown]
 # That was the flag. Now for the op. Below are the end of the old `build` and the start of the old
-# `call`. Pick a row by clicking it, or with the arrow keys and Space.
+# `call`. (Some rows have a `-` only because they were moved or rewritten, and come back in the new file.)
+# Pick a row by clicking it, or with the arrow keys and Space.
 
 # %%
 questions.old_stride
@@ -543,7 +545,8 @@ questions.what_next
 
 # %% [markdown]
 # Less than four hours after this change went in, it was undone, and both
-# caches came back. (An optional section tells why.) A few weeks later a second attempt removed the op
+# caches came back. (No reason was given. An optional section has our guess: it broke other people's code.)
+# A few weeks later a second attempt removed the op
 # again, and that is the version that users got, in Keras 2.7. Let us give all three versions to your
 # detector.
 
@@ -618,11 +621,12 @@ in_pytorch(ex, old_weights)
 #
 # - In [Flow-Factory #186](https://github.com/X-GenGroup/Flow-Factory/pull/186), one autocast block
 #   enclosed the training loop, and the loss stayed flat.
-# - In [vLLM #32842](https://github.com/vllm-project/vllm/pull/32842), the key of a cache of compiled
-#   code left out one setting. After a change to that setting, the wrong code was used, and it crashed.
-# - In [Transformers #46624](https://github.com/huggingface/transformers/pull/46624), a table was made
-#   again for a long input, and its new key was stored under the wrong name. The old key stayed, so the
-#   next short input looked like a hit, and got the long one's table.
+# - In [vLLM #32842](https://github.com/vllm-project/vllm/pull/32842), a program kept a fast version of a
+#   network, made for its settings. The key left one setting out, so after a change to that setting the
+#   wrong version ran, and crashed.
+# - In [Transformers #46624](https://github.com/huggingface/transformers/pull/46624), a language model kept
+#   values that depend on the length of its input. A slip in the key meant that a short input, coming after
+#   a long one, got the long one's values.
 #
 # ## Part. Review this patch
 #
@@ -666,8 +670,8 @@ ex.review.check(prompts)
 # We made this patch by simplifying a real bug,
 # [Transformers #25306](https://github.com/huggingface/transformers/issues/25306). When
 # [a fix](https://github.com/huggingface/transformers/pull/27033) was proposed, reviewers objected that
-# it made the code about ten times slower. That cache, unlike the one in Keras, saved real time. When a
-# cache pays, keep it, and give it a full key.
+# it made the code about ten times slower. So by their account this cache, unlike the one in Keras, saves
+# real time. When a cache pays, keep it, and give it a full key. Here that is the exact length, and the limit.
 #
 # ## Take it to work
 #
@@ -730,7 +734,8 @@ find_stale(Rotary, inputs, settings={"base": [10_000, 100]})
 # `base` has changed, and rerun the cell.
 #
 # The heart of the tool is what you wrote above. It plays short histories first, and allows for
-# rounding when it compares arrays, tensors, containers and errors.
+# rounding when it compares arrays, tensors, containers and errors. You need not follow every name below:
+# look for the used object and the fresh one.
 
 # %%
 from helpers.caching.detector import search
@@ -792,7 +797,7 @@ ex.invalidate.check(WatchfulConv1D)
 
 # %% [markdown]
 # Is any of the three fixes faster than the others? Run this a few times, and see whether the order
-# even holds still.
+# even holds still. If it does not, you are looking at your machine's noise, and not at the layers.
 
 # %% tags=["varies"]
 from timeit import repeat
@@ -842,7 +847,7 @@ except AttributeError as error:
 # The commit that undid the change gives no reason. **Our reading** is that subclasses like this one
 # broke, since a later commit message says that many of them rely on the private name.
 #
-# So the second attempt went more gently. On 29 July it **added** a public method, `convolution_op`, and
+# The second attempt went more gently. On 29 July it **added** a public method, `convolution_op`, and
 # kept the old name. The owners of subclasses then had time to **move** to the new one. Only on 3 August
 # did it **delete** the old name.
 
@@ -850,12 +855,12 @@ except AttributeError as error:
 figures.rollout()
 
 # %% [markdown]
-# Five days were enough for people who followed every commit. But most people install releases, and no
+# The bottom lane shows where the bug in Keras 2.7 came from. The flag was still there in Keras 2.15.
+#
+# People who followed every commit had five days to move. But most people install releases, and no
 # release carried both names. So they broke in both directions: code with the old name
 # [on a new Keras](https://github.com/google-research/big_transfer/issues/80), and code with the new
 # name [on an old one](https://github.com/google-research/deeplab2/issues/87).
-#
-# The bottom lane shows where the bug in Keras 2.7 came from. The flag was still there in Keras 2.15.
 #
 # ### Exercise. A release that breaks nobody
 #
@@ -996,8 +1001,8 @@ by_value, by_type_too = {}, {}
 for value in (1, True, 1.0):
     print(
         f"{value!r:>4}:",
-        by_value.setdefault(value, f"compiled for {type(value).__name__},"),
-        by_type_too.setdefault((type(value), value), f"should be {type(value).__name__}"),
+        by_value.setdefault(value, f"got the code for {type(value).__name__};"),
+        by_type_too.setdefault((type(value), value), f"needed {type(value).__name__}"),
     )
 
 # %% [markdown]
@@ -1077,7 +1082,8 @@ questions.stale_comment
 # is built. The reports in "It still happens" are their authors', and we did not reproduce them.
 #
 # **Against the real thing.** We **recorded** nine edits on real builds, from TensorFlow 2.0 on. Keras was
-# a part of TensorFlow then, and the two shared their version numbers. "Before" is the layer of 2.3 to 2.6.
+# a part of TensorFlow then, and the two shared their version numbers. "Before" is the layer of 2.3 to 2.6,
+# of which we ran the first and the last.
 # Slide through the versions: this edit goes wrong before the change, comes right with it, and finds a new
 # way to go wrong in 2.7.
 

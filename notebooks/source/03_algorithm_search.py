@@ -26,7 +26,8 @@ figures.outputs(outputs)
 # We follow [tensorflow/tensorflow #29185](https://github.com/tensorflow/tensorflow/pull/29185), the
 # pull request that let TensorFlow convolve on AMD's GPUs. **The NaN never shipped.** The pull
 # request brought the feature and the missing piece together. We take the piece out to see why it
-# had to be there. In about {minutes} minutes you will be able to:
+# had to be there. What would then have gone wrong is **our reading** of the source: we ran nothing on a
+# GPU. In about {minutes} minutes you will be able to:
 #
 # - work out how much memory a convolution algorithm has to borrow;
 # - write the search that picks an algorithm;
@@ -297,10 +298,10 @@ figures.needs()
 # Direct copies nothing, so it needs no scratch. Nor does Winograd, which handles a few values at a
 # time. GEMM and FFT can need millions of bytes, and the amount changes from layer to layer.
 #
-# FFT's 17 million bytes for one small image may surprise you. We use MIOpen's own formula, which
-# always leaves room for 128 more channels than the layer has. That margin hardly matters for a
-# large layer, but `blur` has only one channel. We do not know why MIOpen wants it, only that its
-# FFT will not run with less.
+# FFT's 17 million bytes for one small image may surprise you. We apply MIOpen's formula to this
+# image, and that formula adds a fixed margin: room for 128 more sets of waves than the layer needs. That
+# hardly matters for a large layer. But `blur` needs only two, one for its image and one for its kernel.
+# We do not know why MIOpen wants the margin, only that its FFT will not run with less.
 #
 # Nobody outside the library could have guessed that margin, and the next release may change it. So
 # TensorFlow cannot work sizes out for itself, as you did. It has to be told.
@@ -508,7 +509,7 @@ source(RocmBefore)
 # flaw is what makes our bug silent. The output is never written, so on a GPU it would hold whatever
 # was in that memory before. The model shows such values as NaN.
 #
-# GEMM does not check the buffer at all. On `digits` it goes ahead, and writes its matrix past the
+# GEMM checks the buffer only when MIOpen is built for debugging. On `digits` it goes ahead, and writes its matrix past the
 # end of the buffer. GPU code has no `IndexError` to stop it, so it runs into memory that is not its
 # own. That is the crash.
 #
@@ -732,9 +733,8 @@ real.hunk("E")
 # sets the size. In C++, a number that was never set holds whatever was in that memory before, so the
 # buffer could have had any size. Our model uses 0, so that it fails in the same way every time.
 #
-# No user fell into that gap. AMD was moving its code into TensorFlow piece by piece, and this
-# function had arrived before anything called it. Its read was switched off because the config had
-# no such field. Our pull request added the callers, the field and line 2735 together.
+# No user fell into that gap, because nothing called this function yet. Our pull request added the
+# callers, the field and line 2735 together.
 #
 # ## Part. It still happens
 #
@@ -904,7 +904,7 @@ figures.survey(resnet18(batch=32), limit=8_000_000)
 # a smaller batch does save scratch.
 #
 # There is no FFT in the table. Our own FFT takes any kernel, as it did for `blur`, but MIOpen's
-# took only a few 5×5 layers. For your network, the survey follows MIOpen.
+# took only a few 5×5 layers. For your network, the survey offers FFT only where MIOpen did.
 #
 # Your GPU's library has other algorithms, so take a survey as a list of layers to watch, and then
 # measure. PyTorch runs a search like ours when you set `torch.backends.cudnn.benchmark = True`,
@@ -1288,6 +1288,11 @@ real.hunk("F")
 
 # %% [markdown]
 # ## Optional: sources
+#
+# The reports in "It still happens" are their authors', and we did not reproduce them.
+#
+# AMD was moving its code into TensorFlow piece by piece. That is how the function that sets scratch aside
+# came to be there before anything called it, with its read of the size switched off.
 #
 # **The pull request**, by whchung, was merged on 27 June 2019. Its
 # [diff](https://github.com/tensorflow/tensorflow/compare/02a851b0920ace06374be7fcfc1521edf2912e5a...5d9766b7f729a2330ddc958d4efc717c03cef23b)

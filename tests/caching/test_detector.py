@@ -407,3 +407,11 @@ def test_the_manuals_example_gives_what_the_manual_shows():
     set_up, _, call = code.rpartition("\n")
     exec(set_up, names := {})
     assert repr(eval(call, names)).startswith(shown)
+
+
+def test_a_setting_with_one_value_is_said_to_be_untried():
+    def make(strides):
+        return conv1d("before", [1, 10, 100], strides=strides)
+
+    finding = find_stale(make, [np.arange(8)], {"strides": [2]})
+    assert not finding.found and "only one value is listed: strides" in finding.message

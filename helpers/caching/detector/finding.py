@@ -91,6 +91,8 @@ def _left_out(subject: Subject) -> list[str]:
         for step in idle
         if step in subject.refusals
     ]
+    if subject.fixed:
+        lines.append(f"Never edited, as only one value is listed: {', '.join(subject.fixed)}.")
     if unreached := [repr(step) for step in idle if step not in subject.refusals]:
         lines.append(f"Not tried: {', '.join(unreached)}.")
     return lines

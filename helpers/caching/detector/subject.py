@@ -89,6 +89,7 @@ class Subject:
         edits = {k: _steps(k, values, f"settings[{k!r}]") for k, values in (settings or {}).items()}
         self.start: Edits = {name: steps[0] for name, steps in edits.items()}
         self.edits = [step for steps in edits.values() if len(steps) > 1 for step in steps]
+        self.fixed = [name for name, steps in edits.items() if len(steps) == 1]
         self.known: dict[tuple[Step, ...], Any] = {}
         self.refusals: dict[Step, str] = {}
         self._check_make(list(edits))

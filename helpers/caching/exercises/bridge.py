@@ -112,6 +112,15 @@ class NewNamePads(OpPads):
 
 
 @mistakes.known(
+    "Your `_convolution_op` adds the causal zeros, and the old one never did. An old subclass that "
+    "wants them adds them itself, so it would get them twice."
+)
+class OldNamePads(solutions.BridgeConv1D):
+    def _convolution_op(self, x: Array, kernel: Array) -> Array:
+        return self.convolution_op(self.pad_causal(x) if self.padding == "causal" else x, kernel)
+
+
+@mistakes.known(
     "The new name works, but an old subclass cannot find `_convolution_op`. This release would be "
     "rolled back too. Keep the old name for now."
 )

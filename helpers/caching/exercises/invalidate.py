@@ -85,7 +85,7 @@ invalidate = Exercise(
         "So put `self.op = None` under the test `if name in ('strides', 'padding', "
         "'dilation_rate'):`.",
     ],
-    why="The work moves from every call to every edit. The price is a list of names that must "
-    "grow whenever someone adds a setting. Dropping the op for other names too is safe, and only "
-    "makes more ops.",
+    why="The work moves from every call to every edit. A list of the settings' names must grow "
+    "whenever someone adds a setting. Dropping the op for every other name too needs no list, and "
+    "only makes more ops.",
 )

@@ -89,7 +89,8 @@ class LeftoverOp(Conv1DBefore):
 
 @mistakes.known(
     "With causal padding, your layer adds no zeros. They are needed when `self.padding` is "
-    "causal. (`self.op_padding()` never is: it says what the op should be told.)"
+    "causal, which `self.op_padding()` never is. And `self.pad_causal(x)` returns a new array: it "
+    "does not change `x`."
 )
 class NoCausalZeros(Conv1DBefore):
     def call(self, x: Array) -> Array:
@@ -148,5 +149,5 @@ no_cache = Exercise(
         "`self.op_padding()` and not `self.padding`. The order is `x, kernel, strides, padding, "
         "dilation_rate`. Return the result.",
     ],
-    why="Nothing is stored, so nothing can go stale: not the op, and not the causal flag either.",
+    why="It reads nothing that was stored, so nothing can be stale: not the op, nor the flag.",
 )
