@@ -128,8 +128,8 @@ def backward(y):
 backward(neg(square(np.array([1, 2, 3]))))
 
 # %% [markdown]
-# Those are the slopes of −x² at 1, 2 and 3. The picture shows how we got them. It calls the result
-# of `square` `h`, so that result's gradient is `dh`.
+# Those are the slopes of −x² at 1, 2 and 3. The picture shows how we got them. In it, `h` is the
+# result of `square`, and `dh` is the gradient of `h`.
 
 # %% tags=["slide"]
 figures.two_passes()
@@ -240,8 +240,8 @@ print("x:", x)
 # counts, so it does nothing to stop the buffer from being freed. **Having a handle in a variable
 # does not keep it alive.** That is the difference from our NumPy tape.
 #
-# Every op makes a new tensor, and disposing of them all by hand would be tedious. So tfjs has two
-# more tools.
+# An op such as `square` gives back a new handle on a new buffer. A network runs thousands of ops,
+# and disposing of all their results by hand would be tedious. So tfjs has two more tools.
 #
 # - `tf.tidy(fn)` runs the function `fn`, and notes each handle that is made while it runs. That
 #   stretch of time is called a **scope**. When `fn` returns, the scope closes, and those handles
@@ -278,7 +278,7 @@ explorers.handles()
 # The simplest way out is to free nothing until the backward pass is over, and tfjs used to do that.
 # But then training holds every in-between result of a whole network, even those that no gradient
 # needs. So a week before our pull request, tfjs changed its rule. Its authors reported that
-# training then took a half to a third of the memory, with the help of one other change.
+# training then took as little as a third of the memory, after this and related work.
 #
 # Under the new rule, `tf.grad` runs your loss function in a scope, named "forward". That scope
 # closes *before* the backward pass begins, and disposes the in-between results. An op that will
@@ -299,15 +299,18 @@ explorers.handles()
 source(Engine.square)
 
 # %% [markdown]
-# This is a method of the engine, with `tf` in the place of the usual `self`. The `@op` on top runs
-# it in a small scope of its own, to clear up anything that it makes along the way. The result is
-# returned, so it passes to the scope outside, which is "forward". The op's three lines are:
+# This is a method of the engine, with `tf` in the place of the usual `self`. Its three lines are:
 #
 # 1. Work out the result. (A **kernel**, inside a framework, is the code that does an op's
 #    arithmetic.)
 # 2. Save the input. `tf.save(x)` gives back a handle that will still be alive in the backward pass.
 # 3. Put the gradient function on the tape, and return `y`. That function is our `dy * 2 * x` again,
 #    but it uses `saved` in place of `x`.
+#
+# The `@op` on top runs those three lines in a small scope of their own, which lies inside the
+# forward scope. Two handles are made in it, `y` and `saved`. When `square` returns, the small scope
+# closes. It spares `y`, which the forward scope takes over. It would dispose `saved`, if `save` had
+# not protected that handle.
 #
 # There is nothing special inside `save`. You can build it from the tools that you have met.
 #
@@ -414,8 +417,8 @@ figures.crash()
 #    with one handle on it, `h`. The buffer's count is 1. The gradient of `neg` needs nothing, so
 #    `neg` saves nothing. It returns `h`, which now belongs to the forward scope.
 # 2. `tile` runs, with `h` as its input. It puts a gradient function on the tape, and that function
-#    mentions `h`. But a mention is not a new handle, and `tile` saves nothing. The count is still
-#    1.
+#    mentions `h`. But a mention is not a new handle, and `tile` saves nothing. The count stays
+#    at 1.
 # 3. `sum` runs, and our loss function returns the sum.
 # 4. The forward scope closes. It spares only the sum. Nobody has kept `h`, so `h` is disposed. The
 #    count falls to 0, and the buffer is freed.
@@ -444,14 +447,16 @@ figures.crash()
 # Ask on which backend the buffer is freed. Expect "node". The answer is both: cpu only fails to notice.
 
 # %% [markdown]
-# ## Part. Why nobody noticed
+# ## Part. Why it hid
 #
-# A forgiving backend is one reason why this bug could hide. There is a second: even on node, `tile`
-# does not always crash.
+# That cpu never looked is one reason why this bug could hide. There is a second: even on node,
+# `tile` does not always crash.
 #
 # The node backend never asks whether a handle is alive. It only follows the handle to its buffer.
 # So a dead handle is good enough for node, provided that some *other* handle has kept the buffer
-# from being freed.
+# from being freed. (The cpu backend is written differently. Its kernels read values by asking the
+# handle for them, and a dead handle refuses. It forgave `tile` only because its `zeros_like` reads
+# no values.)
 #
 # Who else might hold that buffer? One candidate is the caller, whose `x` lives through both passes.
 # Another is the op that came before `tile`, which may have saved something for its own gradient.
@@ -491,9 +496,9 @@ figures.exp_and_square()
 # caller's own. In `tile(clone(x))`, it is that same buffer again, since a clone shares it. The
 # caller holds it throughout.
 #
-# And those last two are how people test an op: make a tensor, and hand it straight over. tfjs
-# tested the gradient of `tile` in both of these ways. We ran those tests on the broken code, and
-# they passed, even on node.
+# And that is how people usually test an op: they make a tensor, and hand it straight over. tfjs
+# tested the gradient of `tile` in that way, and with a clone as well. We ran those tests on the
+# broken code, and they passed, even on node.
 #
 # **This is a good place for a break.** You know the bug, and why it hid. Next we fix it.
 #
@@ -505,9 +510,9 @@ figures.exp_and_square()
 # ### Exercise. Repair tile
 #
 # Give `tile` a gradient function that works on node, whichever op came before it. It must not hand
-# any op a dead handle, even one whose buffer is alive. The node backend would forgive that, but the
-# cpu backend refuses a dead handle whenever it needs the values, and our check refuses it always.
-# (2 lines.)
+# any op a dead handle, even one whose buffer is alive. The node backend would forgive that, but an
+# op should not count on one backend's habits. Add any lines that you need above the blank. (2
+# lines.)
 #
 # The class below inherits from `AllButTile`, an engine that has the rest of the pull request
 # already. So `tile` is all that is left to repair.
@@ -569,8 +574,9 @@ diff(before.tile, after.tile)
 
 # %% [markdown]
 # The fix has two halves. The forward pass saves `x`, so that the buffer survives. And the gradient
-# function uses `saved`, so that it never touches a dead handle. Use the explorer to see the new
-# handle in the program that crashed, and then in the others.
+# function uses `saved`, so that it never touches a dead handle. The explorer opens on
+# `h = square(x)`, which crashed in the picture above. Find the new handle, and then try the other
+# programs, before the fix and after it.
 
 # %% tags=["slide"]
 explorers.who_holds()
@@ -666,8 +672,9 @@ for engine in [Engine("before", "cpu"), Engine("before", "node"), Engine("after"
 #
 # The op is also laid out a little differently from ours:
 #
-# 1. First it *defines* the gradient function, without running it. That holds an inner function for
-#    each input, so that the engine can skip an input whose gradient nobody wants.
+# 1. First it *defines* the gradient function, without running it. The work itself is in an inner
+#    function, because an op with several inputs needs a separate piece of code for each. `tile` has
+#    only one.
 # 2. Then it defines a **forward function**, which runs the kernel.
 # 3. It hands both functions to the engine. The engine runs the forward function at once, and puts
 #    the gradient function on the tape for later.
@@ -775,11 +782,12 @@ in_pytorch(ex, freed_weight)
 # a little different, since `w` was saved, and was then freed in spite of that. But as before, the
 # error comes in the backward pass, long after the line that caused it.
 #
-# Both of these reports are from 2026:
+# People do meet this crash. Here are two reports from 2026:
 #
-# - In [verl #7943](https://github.com/verl-project/verl/pull/7943), a loss function saved the last
-#   layer's weights for its own gradient. FSDP freed them after the forward pass, and backward
-#   failed with "storage of size 0".
+# - In [verl #7943](https://github.com/verl-project/verl/pull/7943), from a library for training
+#   language models, a loss function used the last layer's weights directly, and saved them. FSDP
+#   freed them, and had not fetched them again when that loss's gradient ran. It failed with
+#   "storage of size 0".
 # - In [PyTorch #173794](https://github.com/pytorch/pytorch/pull/173794), a loss used a result from
 #   inside a layer. So the backward pass could get into the layer without going through its output.
 #   The weights had not been fetched again, and it crashed.
@@ -963,7 +971,7 @@ backward(tile(neg(np.array([1, 2, 3])), 3))
 # ### Exercise. Save nothing
 #
 # Make `tile` work on node while it holds no buffer at all. `tf.zeros(shape)` makes a tensor of
-# zeros. (1 line.)
+# zeros. If you repaired `tile` in this way in the core, your answer will do here too. (1 line.)
 
 
 # %%
@@ -1176,10 +1184,10 @@ explorers.holding()
 # ### Exercise. Checkpoint
 #
 # The first line below runs the segment `f` with the tape switched off, so that its ops save
-# nothing. The second notes that one op made `y` from `x`, as `run_kernel` does for other ops. What
-# is left is what they do after `run_kernel`: see that `y` has a gradient function, with all that it
-# needs. You will want to know that `tf.grad(f)(x, dy)` starts its backward pass from `dy`, instead
-# of from ones. (2 lines.)
+# nothing. The second notes that one op made `y` from `x`, as `run_kernel` does for other ops.
+# Finish the op: give `y` a gradient function, and make sure that what it uses will be alive. You
+# will want to know that `tf.grad(f)(x, dy)` starts its backward pass from `dy`, instead of from
+# ones. (2 lines.)
 
 
 # %%
@@ -1239,8 +1247,9 @@ real.hunk("D")
 # %% [markdown]
 # So here the op makes a fresh intermediate for itself, and even a test with the caller's own tensor
 # can crash. That is probably how the bug was found. The pull request says that it repairs a failing
-# test of the node backend, without naming it. When we ran tfjs's 435 gradient tests on the broken
-# code, all passed on cpu. On node, four failed, and all four were for `argMax` and `argMin`.
+# test of the node backend, and links to a log that we have not seen. When we ran tfjs's 435
+# gradient tests on the broken code, all passed on cpu. On node, four failed, and all four were for
+# `argMax` and `argMin`.
 #
 # ## Optional: sources
 #
@@ -1268,7 +1277,7 @@ figures.cause()
 #
 # **What real frameworks save.** We read the tfjs columns from its source, and **recorded** the last
 # one by watching PyTorch run. They often hold more than the least, which costs memory but breaks no
-# gradient. (`add` holds shapes because its two inputs may differ in shape.)
+# gradient. (`add` held shapes in 1.0.2 because its two inputs may differ in shape.)
 
 # %%
 figures.what_is_saved()
@@ -1291,8 +1300,8 @@ figures.side_by_side()
 # The next cell replays our named recordings in our model, and compares values, errors and those
 # three counts. Some programs fail on purpose, on either side of the fix: they read a disposed
 # tensor, say. The backends differ on these. Only node refuses a freed tensor in `zeros_like` or
-# `ones_like`, and only cpu refuses a dead handle on a live buffer. Before the fix, node failed six
-# more programs, from this lesson's bug.
+# `ones_like`, and only cpu refuses a dead handle on a live buffer. The fix takes node from 11
+# failures to 5, and those six were this lesson's bug.
 
 # %%
 figures.recorded_totals()

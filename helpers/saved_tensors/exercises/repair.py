@@ -196,5 +196,5 @@ repair = Repair(
         "The gradient is `lambda dy: tf.add_slices(tf.zeros_like(saved), dy)`.",
     ],
     why="No gradient now touches a tensor that may be dead, so it no longer matters which backend "
-    "would have forgiven that. The pull request makes the same edit in three other ops.",
+    "would have forgiven that. The pull request repairs three other ops as well.",
 )

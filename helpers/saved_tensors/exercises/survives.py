@@ -12,8 +12,8 @@ from helpers.saved_tensors.measure import Program
 from helpers.saved_tensors.model.tensors import Tensor
 
 NO_GRADIENT = (
-    "No gradient of `f` was taken. `tf.grad(g)` only makes a function: call that on `x`, with a "
-    "`g` that calls `f`."
+    "`f` never ran while a gradient was being taken. That needs two things: a function `g` that "
+    "calls `f`, and the call `tf.grad(g)(x)`."
 )
 TOO_BROAD = "Your test blames this bug for other errors too. Catch `DisposedError` alone."
 SWALLOWED = "You provoked the crash, but did not report it. Return `False` on a `DisposedError`."
@@ -93,7 +93,8 @@ mistakes = Mistakes()
 
 @mistakes.known(
     "Your test passes the broken `tile`, so somebody is still holding the buffer that `f` was "
-    "given. Who? Look again at which of the five programs crashed."
+    "given. The caller holds any tensor that was made outside `grad`, and an op such as `exp` "
+    "holds its own output."
 )
 def gives_f_a_held_buffer(tf: Engine, f: Callable, x: Tensor) -> bool:
     try:
