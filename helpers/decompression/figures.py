@@ -115,8 +115,9 @@ def misread(model: Model) -> Figure:
             draw.note("The model's answers", bold=True),
             _digits(guesses),
         ),
-        "The old kernel takes the packed bytes for weights. Then it reads on past their end, where "
-        "our runtime gives it zeros and a device gives it whatever comes next in flash.",
+        "Each row of dots is a channel. The old kernel takes the packed bytes for weights, and "
+        "then reads on past their end. There our runtime gives it zeros (the flat grey), and a "
+        "device gives it whatever comes next in flash.",
     )
 
 
@@ -150,7 +151,8 @@ def plain_plan() -> Figure:
     return Figure(
         drawings.arena(plan.buffers, ["blue"] * len(plan.buffers), plan.head),
         f"The plan for the uncompressed classifier. Its {len(plan.buffers)} activations add up to "
-        f"{total:,} bytes, and fit in {plan.head} because they take turns.",
+        f"{total:,} bytes, and fit in {plan.head} because they take turns. The last holds "
+        "the 10 scores, rounded up to 16 bytes.",
     )
 
 

@@ -59,7 +59,7 @@ begin(ex, edition=3)
 # ## Part. Fewer values, fewer bits
 #
 # First, where do the bytes go? The network has five layers with weights. Three are convolutions:
-# `conv1`, `conv2`, and between them a cheaper kind called `depthwise1`, which treats each plane of its
+# `conv1`, `conv2`, and between them a cheaper kind called `depthwise1`, which treats each channel of its
 # input separately. The other two are **dense** layers, in which every output is a weighted sum of
 # every input.
 #
@@ -82,8 +82,8 @@ figures.classifier()
 
 # %% [markdown]
 # "Everything else" is many small things: the description of each layer, the names of its arrays, and
-# a few constants for each of its outputs. Our method needs long runs of similar numbers, so we leave
-# all that alone.
+# a few constants for each of its outputs. A table takes room of its own, and pays only when many
+# numbers share it, so we leave all that alone.
 #
 # The obvious place to start is the largest filter. `dense1` turns 256 inputs into 48 outputs, so
 # its filter has 48 rows of 256 weights: 12,288 in all. Each row makes one output, and is called a
@@ -305,7 +305,8 @@ figures.plain_plan()
 #
 # The code that runs one kind of layer is called a **kernel**. (This is the word's meaning inside
 # frameworks. It has nothing to do with the kernel that a convolution slides along.) There is a
-# kernel for dense layers, another for convolutions, and so on.
+# kernel for dense layers, another for convolutions, and so on. Many also come in extra versions, each
+# tuned by hand for one family of processors.
 #
 # Only a kernel knows how much scratch it needs, and the runtime has to know before it makes the
 # plan. So a kernel has two methods. The runtime calls `prepare` once, before the plan, so that the
@@ -359,13 +360,13 @@ figures.misread(small)
 # looks wrong.
 #
 # Decoding does not happen by itself: each kernel has to ask for it. (The real authors met this too. They missed the
-# kernels for one family of processors at first, and those ran and gave wrong numbers.)
+# versions for one family of processors at first, and those ran and gave wrong numbers.)
 #
 # ### Exercise. Teach one kernel
 #
-# Make the kernel work when its filter is compressed, or its bias, or both, or neither. A bias is
-# compressed in the same way as a filter. The runtime offers two calls, where `i` is an input's
-# number:
+# Our bias is too short to be worth compressing. But the format allows it, and a kernel has to run any
+# file. So make the kernel work when its filter is compressed, or its bias, or both, or neither. The
+# runtime offers two calls, where `i` is an input's number:
 #
 # | Call | What it does |
 # |:--|:--|
@@ -545,7 +546,7 @@ diff(before.FullyConnected, after.FullyConnected)
 # ## Part. The real change
 #
 # Now for the real dense kernel, which is in C++. You need not read C++: each row below is one
-# statement of the real file, with its real line number, told in our words. A `+` marks a row that
+# statement of the real file, or one argument of a long call, with its real line number, told in our words. A `+` marks a row that
 # the change added. We show the version that was merged in the end, as pull request #3006.
 #
 # Two things differ from our runtime. The two methods are spelt `Prepare` and `Eval`. And compression
@@ -582,8 +583,9 @@ questions.fills_the_ram
 real.hunk("D")
 
 # %% [markdown]
-# So the real change is your own edit: one request in `Prepare`, and one new way to fetch the filter in
-# `Eval`. Those two lines make the answers right, and the same two lines spend the RAM.
+# So the real change is your own edit. For the filter, and again for the bias, it adds a request in
+# `Prepare` and a new way to fetch in `Eval`. That makes the answers right, and it is also what spends
+# the RAM.
 #
 # ## Part. It still happens
 #
@@ -643,9 +645,10 @@ in_pytorch(ex, whole_or_in_pieces)
 #
 # - In [ONNX Runtime #28712](https://github.com/microsoft/onnxruntime/pull/28712) (2026), one layer
 #   was decoded whole into 970 MB of scratch. Decoding it in pieces cut that to 125 MB.
-# - In [ExecuTorch #20480](https://github.com/pytorch/executorch/pull/20480) (2026), decoding one
-#   4-bit layer took over 10 GB. It was one of the reasons why a language model could not be converted
-#   to that runtime's format on an ordinary graphics card.
+# - In [ExecuTorch #20480](https://github.com/pytorch/executorch/pull/20480) (2026), one 4-bit layer of
+#   a language model took about 10 GB when it was decoded whole.
+# - In [llama.cpp #2160](https://github.com/ggml-org/llama.cpp/pull/2160) (2023), new kernels that
+#   multiply by the compressed weights directly saved over 700 MB, though at first they were slower.
 #
 # ## Part. Review this patch
 #
@@ -653,14 +656,14 @@ in_pytorch(ex, whole_or_in_pieces)
 # again. The other is the one that you saw in the old kernel: some code that was never told goes on
 # reading the stored form as if it were the real thing.
 #
-# Here is a patch from another setting, a library for tables of data. A colleague has made it use
+# Here is a patch from another setting, a library for spreadsheets. A colleague has made it use
 # less memory. A column with few distinct values now lists them once, and stores a one-byte index
 # for each row, which the patch calls a *code*. The tests pass. Would you approve?
 
 # %% [markdown] tags=["point"]
 # ### Review a patch
 #
-# - A table library now stores a one-byte index for each row, when a column has few distinct values.
+# - A spreadsheet library now stores a one-byte index for each row, when a column has few distinct values.
 # - The tests pass.
 # - Remember the old kernel, which read indices as if they were weights.
 #
@@ -752,7 +755,8 @@ chosen, examples, labels = {"conv4": 4, "conv5": 3}, IMAGES, LABELS  # yours her
 compare(mine, chosen, examples, labels)
 
 # %% [markdown]
-# If you try many widths, you will end up with those that happen to suit these examples. Keep
+# The change in an output is in the units that the model was trained with, not in int8. Our example's
+# outputs are probabilities, from 0 to 1. If you try many widths, you will end up with those that happen to suit these examples. Keep
 # another set for the final figure.
 #
 # Our runtime can run dense layers, three kinds of convolution, concatenation, addition, pooling,
@@ -1006,7 +1010,7 @@ questions.forgotten_kernel
 real.hunk("E")
 
 # %% [markdown]
-# Last, here are the two hunks that you searched in the core, each beside the old code.
+# Last, here are the two hunks of the general kernel that the core did not show beside the old code.
 
 # %%
 real.hunk("B")
@@ -1069,8 +1073,8 @@ figures.structs()
 # %% [markdown]
 # The pull request reports the growth. Putting it down to alignment is our reading, and it fits to
 # the byte. It also makes a prediction. The test has a second model, with one dense layer and two
-# convolutions, and we recorded that a convolution's struct grew from 72 bytes to 80. Both of those
-# sizes take 80, so only the dense layer should cost anything.
+# convolutions, and we recorded that a convolution's struct grew from 72 bytes to 80. Rounded up to a
+# multiple of 16, both sizes take 80, so only the dense layer should cost anything.
 
 # %%
 growth = ex.growth.use()

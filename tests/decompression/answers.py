@@ -225,6 +225,7 @@ WRONG = {
         (lambda i, t: [[row[n] for n in i] for row in t], "all of the indices"),
         (lambda i, t: [[row[n] for n in i[: len(i) // len(t)]] for row in t], "first channel's"),
         (lambda i, t: np.take_along_axis(t, np.reshape(i, (-1, len(t))).T, 1), "take turns"),
+        (lambda i, t: [row[i[: len(i) / len(t)]] for row in t], "`//` a whole number"),
         (lambda i, t: np.take_along_axis(t, np.reshape(i, (2, -1)), 1), "raised"),
     ],
     "look_up": [
@@ -275,6 +276,8 @@ WRONG = {
         ({"dense1": 6}, "so is the scratch"),
         ({"conv2": 2, "dense2": 2}, "as narrow as it can bear"),
         ({"conv2": 4, "dense2": 2}, "How few bits"),
+        ({"conv2": 2, "depthwise1": 3, "dense2": 3}, "fewer bits"),
+        ({"conv1": 2, "depthwise1": 2, "conv2": 2, "dense2": 2}, "leave plain"),
         ({"conv2": 8}, "from 1 to 7"),
         ({"conv2": 2.0}, "whole number"),
     ],

@@ -50,12 +50,13 @@ MISTAKES = [
     Mistake(
         {"conv2": 2},
         "RAM and accuracy are fine, and `conv2` is as narrow as it can bear. The file is still "
-        "too large, so the last bytes have to come from more than one of the small layers.",
+        "too large, so the last bytes have to come from the small layers: compress another of "
+        "them, or give them fewer bits.",
     ),
     Mistake(
         {"conv2": 1},
-        "It fits, but it misreads too many digits. Give a bit back to the layer that suffers "
-        "most, and look for those bytes in another.",
+        "It fits, but it misreads too many digits. Every compressed layer costs some accuracy. "
+        "Give one of them a bit more, or leave plain any that saves little flash.",
     ),
     Mistake(
         {"dense1": 7},

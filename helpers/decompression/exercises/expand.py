@@ -1,6 +1,7 @@
 """Turn a dense filter's stream of indices back into its weights."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +89,15 @@ def transposed(indices: list[int], tables: Array) -> Array:
 )
 def one_weight_for_each_entry(indices: list[int], tables: Array) -> list[Array]:
     n = tables.shape[1]
+    return [table[indices[c * n : (c + 1) * n]] for c, table in enumerate(tables)]
+
+
+@mistakes.known(
+    "A slice needs whole numbers, and yours was given something else. In Python `/` always gives "
+    "a float, and `//` a whole number."
+)
+def sliced_with_a_float(indices: list[int], tables: Array) -> list[Array]:
+    n: Any = len(indices) / len(tables)
     return [table[indices[c * n : (c + 1) * n]] for c, table in enumerate(tables)]
 
 

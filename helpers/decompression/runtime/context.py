@@ -57,7 +57,7 @@ class MicroContext(context.MicroContext):
             raise ValueError(
                 f"{tensor} needs {tensor.nbytes:,} bytes of scratch, but the handle "
                 f"{reprlib.repr(handle)} does not lead to so many. Pass the handle that prepare "
-                "got for this input. (The handle -1 means that no scratch was booked.)"
+                "got for this input. (An input that is not compressed gets the handle -1.)"
             )
         room = super().scratch_for(tensor, handle)
         return room[np.newaxis] if handle == context.NO_SCRATCH else room
