@@ -379,8 +379,8 @@ explorers.memory()
 # the top of this lesson we drew unwritten values as 0, which left a red cup. On a real GPU those
 # channels would hold whatever was in that memory before.
 #
-# Check that you can tell the story yourself, with other numbers. Afterwards, the explorer's sliders
-# let you try any number of images and groups.
+# Check that you can tell the story yourself, on a new case. Afterwards, the explorer's sliders let
+# you try other numbers of images and groups.
 
 # %%
 questions.batch_of_two

@@ -356,7 +356,7 @@ tally("B")
 # 2. Does it need the values, or would a shape do?
 # 3. Who releases what was saved, and can anything free it sooner?
 # 4. Is it tested on a fresh intermediate, which nothing else holds?
-# 5. Is it tested on the least forgiving backend?
+# 5. Is it tested on every backend? One may forgive what another does not.
 
 # %%
 progress(ex)
