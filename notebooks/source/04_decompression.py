@@ -457,7 +457,8 @@ explorers.scratch()
 # **Why not decode a little at a time?** A kernel could decode one channel, use it, and then write
 # the next channel over it. That would work, and it would need only 256 bytes of scratch. But it
 # means rewriting the arithmetic of every kernel, and much of that has been tuned by hand for
-# particular processors. Decoding the whole filter first lets all that code stay as it is. We will
+# particular processors. Decoding the whole filter first lets all that code stay as it is, which in
+# our reading is why the authors chose it. We will
 # see the other choice near the end of the lesson.
 #
 # So here is the rule. Savings in flash add up over the layers, and grow as the width falls. **RAM
@@ -547,7 +548,7 @@ diff(before.FullyConnected, after.FullyConnected)
 #
 # Now for the real dense kernel, which is in C++. You need not read C++: each row below is one
 # statement of the real file, or one argument of a long call, with its real line number, told in our words. A `+` marks a row that
-# the change added. We show the version that was merged in the end, as pull request #3006.
+# the change added. We show the version that was merged in the end, by another pull request.
 #
 # Two things differ from our runtime. The two methods are spelt `Prepare` and `Eval`. And compression
 # can be switched off altogether when the runtime is built, to save flash on devices that do not need
@@ -640,8 +641,10 @@ in_pytorch(ex, whole_or_in_pieces)
 # The largest new array is `weights`. Decoded whole, the layer takes 2,048 × 2,048 × 4 bytes, which is nearly 17 million. That is eight
 # times its packed size, and just what it would take with no compression at all. Decoded in 32
 # pieces, it needs a 32nd of that at any moment, and gives the same output. Here the pieces cost us
-# one loop. In a kernel that is tuned by hand they cost a rewrite, so projects often begin with the
-# whole layer, and pay later:
+# one loop. In a kernel that is tuned by hand they cost a rewrite.
+#
+# Other projects have met the cost of decoding a whole layer. Their formats need not use a table, but they
+# are decoded into the same kind of scratch:
 #
 # - In [ONNX Runtime #28712](https://github.com/microsoft/onnxruntime/pull/28712) (2026), one layer
 #   was decoded whole into 970 MB of scratch. Decoding it in pieces cut that to 125 MB.
@@ -1031,8 +1034,8 @@ figures.memories()
 
 # %% [markdown]
 # TFLite Micro has a test that guards this memory. It loads a keyword model, which listens for a spoken word. It fails if any of
-# several totals moves by more than 3%. With compression built in, the total for the kernels' own
-# records went from 840 bytes to 920, nearly 10%. Yet *that model has no compressed weights*.
+# several totals moves by more than 3%. With compression built in, the total that the test expects for the
+# kernels' own records went from 840 bytes to 920, nearly 10%. Yet *that model has no compressed weights*.
 #
 # Your kernel holds a clue: it keeps two handles on `self`, whether or not anything is compressed.
 # In C++, `self` is a **struct**, a record with fixed fields.
@@ -1114,6 +1117,8 @@ print(small.plan().recorded["kCompressionData"].used, "bytes")
 # was merged. In the three files that we visit it has the same line numbers as #3007, and differs
 # only in the name of the call that reads the bias. The thread of #3006 is also where the wrong
 # numbers from the Xtensa kernels were reported.
+#
+# The reports in "It still happens" are their authors', and we did not reproduce them.
 #
 # **What was there before.** The format, the decoder, the planner and both calls of {ex.kernel} came
 # in earlier pull requests. The reasons that we give for planning once, and for decoding a whole

@@ -293,7 +293,7 @@ explorers.handles()
 # - `grad` then disposes each handle in the list `tf.tape.saved`. Outside `grad`, `tf.tape` is `None`.
 #
 # ---
-# Ask why tfjs does not free nothing until the end. It used to, and its authors reported 2 to 3 times the memory. On the next slide, point out that the gradient function uses `saved`, and not `x`.
+# Ask why tfjs does not free nothing until the end. It used to. With this change and one other, their benchmark took a half to a third of the memory. On the next slide, point out that the gradient function uses `saved`, and not `x`.
 
 # %% tags=["slide"]
 source(Engine.square)
@@ -788,9 +788,8 @@ in_pytorch(ex, freed_weight)
 #   language models, a loss function used the last layer's weights directly, and saved them. FSDP
 #   freed them, and had not fetched them again when that loss's gradient ran. It failed with
 #   "storage of size 0".
-# - In [PyTorch #173794](https://github.com/pytorch/pytorch/pull/173794), a loss used a result from
-#   inside a layer. So the backward pass could get into the layer without going through its output.
-#   The weights had not been fetched again, and it crashed.
+# - In [PyTorch #173794](https://github.com/pytorch/pytorch/pull/173794), a loss used a result that had
+#   been kept from inside a layer. The backward pass then needed weights that had been freed, and crashed.
 #
 # ## Part. Review this patch
 #
