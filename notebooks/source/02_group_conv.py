@@ -563,7 +563,8 @@ in_pytorch(ex, trains_a_slice)
 # The left half lies at addresses 0, 1, 4 and 5, and the ordinary step updates those. The fused step
 # updates 0, 1, 2 and 3, which is where a packed array of shape (2, 2) would lie. So it misses half
 # of the weights, and overwrites two values that are not weights at all. As with the coffee, the
-# first row is right and there is no error. We saw this on a CPU, in PyTorch 2.13.
+# first row is right and there is no error. We saw this on a CPU, in PyTorch 2.13. That the routine
+# assumes packed strides is our reading of this output, and we know of no report of it.
 #
 # Others have met faults of this kind recently:
 #

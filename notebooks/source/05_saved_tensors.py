@@ -278,7 +278,7 @@ explorers.handles()
 # The simplest way out is to free nothing until the backward pass is over, and tfjs used to do that.
 # But then training holds every in-between result of a whole network, even those that no gradient
 # needs. So a week before our pull request, tfjs changed its rule. Its authors reported that
-# training then took as little as a third of the memory, after this and related work.
+# their benchmark then took as little as a third of the memory, after this and related work.
 #
 # Under the new rule, `tf.grad` runs your loss function in a scope, named "forward". That scope
 # closes *before* the backward pass begins, and disposes the in-between results. An op that will
