@@ -178,7 +178,7 @@ class Replay:
 
         exercise.check = watched  # type: ignore[method-assign]
 
-    def saw(self, exercise: Exercise, verdict: Verdict, account: str) -> None:
+    def saw(self, exercise: Exercise, verdict: Verdict, account: str = "") -> None:
         name = exercise.name
         self.lacks_a_name |= verdict.cause == "missing name"
         borrowed = verdict and borrows(self.statement, self.origins, name, exercise.defines)
