@@ -159,3 +159,17 @@ def test_the_real_file_gives_our_outputs_in_tflite_micro(tmp_path, older):
     assert kept == [node.op for node in ours.graph.nodes]
     x = inputs_for(ours)
     np.testing.assert_array_equal(micro_outputs(new.read_bytes(), x), ours.run(x))
+
+
+def test_a_file_with_block_wise_quantization_is_refused(monkeypatch):
+    monkeypatch.setattr(tflite.QuantizationParameters, "DetailsType", lambda _: 2)
+    said = figures.survey(load_model(DIGITS_FILE)).text
+    assert "block-wise" in said and "a head of" not in said
+
+
+def test_a_file_with_two_offline_plans_is_refused(monkeypatch):
+    count, entry = tflite.Model.MetadataLength, tflite.Model.Metadata
+    monkeypatch.setattr(tflite.Model, "MetadataLength", lambda root: 2 * count(root))
+    monkeypatch.setattr(tflite.Model, "Metadata", lambda root, i: entry(root, i // 2))
+    with pytest.raises(ValueError, match="OfflineMemoryAllocation is repeated"):
+        load_model(UNUSUAL / "offline_plan.tflite")
