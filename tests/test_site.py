@@ -175,9 +175,8 @@ def run_cells(tab, *texts):
 
 def wait_until_saved(tab, *texts):
     """With no command to save, and sooner than Jupyter's own saving, every two minutes."""
-    script = (
-        f"async () => (await jupyterapp.serviceManager.contents.get({browser.PANEL}.context.path))"
-    )
+    path = f"{browser.PANEL}.context.path"
+    script = f"jupyterapp.serviceManager.contents.get({path}, {{content: true}})"
     for _ in range(100):
         stored = json.dumps(tab.page.evaluate(script))
         if all(text in stored for text in texts):

@@ -2,6 +2,11 @@
 const NARROW = 760;
 const FIRST_NOTEBOOK = "00_start_here.ipynb";
 const ASKED = new URLSearchParams(location.search); // read now, as JupyterLite will rewrite it
+if (ASKED.has("exercise")) {
+  const address = new URL(location);
+  address.searchParams.delete("exercise"); // so that a reload does not come back to it
+  history.replaceState(history.state, "", address);
+}
 // A function, so that no name is left behind. The count goes back, so that the first cell is [1].
 const WARM_UP = `
 def _warm_up():
@@ -75,6 +80,14 @@ function tell(message, actions = []) {
   return app.commands.execute("apputils:notify", { message, type: "info", options });
 }
 
+// Cells above it go on growing as they are drawn and run. Follow it, until the learner takes over.
+function keepInView(node) {
+  const timer = setInterval(() => node.scrollIntoView({ block: "center" }), 300);
+  for (const act of ["pointerdown", "keydown", "wheel"]) {
+    addEventListener(act, () => clearInterval(timer), { capture: true, once: true });
+  }
+}
+
 // The cells above are not run unasked: they may be the learner's own, and there is no stop button.
 async function goToExercise(path, name) {
   const panel = await app.commands.execute("docmanager:open", { path });
@@ -85,26 +98,26 @@ async function goToExercise(path, name) {
   if (!notebook.widgets.some(checks)) {
     return tell("Your saved notebook has no such exercise. To get the newest, rename it and reload.");
   }
-  function arrive() {
+  function select() {
     app.shell.activateById(panel.id);
     notebook.activeCellIndex = notebook.widgets.findIndex(checks);
-    return notebook.scrollToItem(notebook.activeCellIndex, "center");
   }
   async function getReady() {
-    await arrive();
+    select();
+    keepInView(notebook.activeCell.node);
     await panel.sessionContext.ready;
-    await app.commands.execute("notebook:run-all-above");
-    await arrive();
+    select();
+    app.commands.execute("notebook:run-all-above");
+    select();
   }
-  await arrive();
+  select();
+  await notebook.scrollToItem(notebook.activeCellIndex, "center");
+  keepInView(notebook.activeCell.node);
   tell("This exercise needs the cells above it.", [{ label: "Run them", callback: getReady }]);
 }
 
 await app.restored;
 if (ASKED.has("path") && ASKED.has("exercise")) {
-  const address = new URL(location);
-  address.searchParams.delete("exercise"); // so that a reload does not come back here
-  history.replaceState(history.state, "", address);
   goToExercise(ASKED.get("path"), ASKED.get("exercise"));
 } else if (!ASKED.has("path") && ![...app.shell.widgets("main")].some((each) => each.context)) {
   app.commands.execute("docmanager:open", { path: FIRST_NOTEBOOK });
