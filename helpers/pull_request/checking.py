@@ -101,8 +101,8 @@ class ProjectExercise(Exercise):
 
     def _load(self, attempt: Attempt) -> None:
         known, folder = original(), self.home / PROJECT
-        theirs = read(folder) if self.handed_in is None else known | self.handed_in
-        if not theirs:
+        theirs = read(folder, self._is_read) if self.handed_in is None else known | self.handed_in
+        if not theirs and not folder.is_dir():
             raise Unusable(f"There is no project in `{folder}`. Run `project.start()` to get it.")
         if missing := [path for path in known if self.belongs(path) and path not in theirs]:
             raise Unusable(f"`{PROJECT}/{missing[0]}` is missing. {FRESH_COPY}")
@@ -116,8 +116,11 @@ class ProjectExercise(Exercise):
         if self.handed_in is None:
             attempt.notes += _line_endings(folder, own)
 
+    def _is_read(self, path: str) -> bool:
+        return self.belongs(path) or self._is_ignored_test(path)
+
     def _is_ignored_test(self, path: str) -> bool:
-        is_for_an_exercise = path in original() and re.search(r"_(issue|pull)_", path)
+        is_for_an_exercise = re.search(r"/test_(issue|pull)_\d\d\.py", path)
         return path.startswith(self._test_folder) and not (self.belongs(path) or is_for_an_exercise)
 
     @property

@@ -1,10 +1,11 @@
 """The project as text: read from a folder, written to a new one, edited and compared."""
 
+import contextlib
 import difflib
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ Files = dict[str, str]  # text by path, such as "sprig/ops.py"
 
 DATA = Path(__file__).with_name("data")
 PROJECT, PACKAGE = "project", "sprig"
+FOLDERS = (PACKAGE, "tests", "reviews", "examples")
 # What a learner may add. This leaves out an editor's leavings, such as "ops-Copy1.py".
 NEW_FILE = re.compile(rf"({PACKAGE}|tests|reviews)(/[A-Za-z_]\w*)+\.py", re.ASCII)
 
@@ -36,17 +38,28 @@ def original() -> Files:
     return {name: _text(folder, name) for name in names if not name.startswith(".")}
 
 
-def read(folder: Path) -> Files:
-    """The original files that a folder still has, and the Python files that were added to it."""
-    known = original()
-    names = [name for name in known if (folder / name).is_file()]
-    files = {name: _text(folder, name) for name in names}
-    for path in sorted(folder.glob("*/**/*.py")):
-        name = path.relative_to(folder).as_posix()
-        is_added = name not in known and NEW_FILE.fullmatch(name) and path.is_file()
-        if is_added and (text := _text(folder, name)):
+def read(folder: Path, wanted: Callable[[str], bool] = bool) -> Files:
+    """The original files that a folder still has, and the Python files that were added to it.
+
+    In the browser each look at a file is slow, so only those that are `wanted` are opened.
+    """
+    known, files = original(), {}
+    for name in filter(wanted, _names_in(folder)):
+        if name in known:
+            files[name] = _text(folder, name)
+        elif NEW_FILE.fullmatch(name) and (text := _text(folder, name)):
             files[name] = text
     return files
+
+
+def _names_in(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Going by names alone: one with a dot is taken for a file's."""
+    with contextlib.suppress(OSError):
+        for name in sorted(os.listdir(folder / prefix)):
+            if "." in name:
+                yield prefix + name
+            elif name != "__pycache__" and (prefix or name in FOLDERS):
+                yield from _names_in(folder, f"{prefix}{name}/")
 
 
 def _text(folder: Path, name: str) -> str:

@@ -4,6 +4,7 @@ import ast
 import itertools
 import sys
 from importlib import invalidate_caches
+from typing import Any
 
 from helpers.kit import Shown
 from helpers.kit.code import listing
@@ -11,13 +12,22 @@ from helpers.kit.definitions import find_definition, line_range
 from helpers.kit.ledger import FOLDER, notebook_shell
 from helpers.pull_request import showing
 from helpers.pull_request.checking import FRESH_COPY, prints, require_valid_python, stopped_sentence
-from helpers.pull_request.files import PROJECT, Files, Unusable, edited, original, read, write_new
+from helpers.pull_request.files import (
+    PACKAGE,
+    PROJECT,
+    Files,
+    Unusable,
+    edited,
+    original,
+    read,
+    write_new,
+)
 from helpers.pull_request.pulls import PULLS
 from helpers.pull_request.runner import Stopped, forget_library, run_tests
 
 __all__ = ["changes", "fresh_copy", "original_source", "pull_request", "start", "test"]
 
-_imported_from: dict[str, bytes] = {}
+_imported_from: Files = {}
 
 
 def start() -> Shown:
@@ -34,9 +44,14 @@ def start() -> Shown:
     return showing.words(f"Your copy of the library is in `{PROJECT}`, beside this notebook.")
 
 
-def _notice_edits(_cell: object) -> None:
-    paths = (FOLDER / PROJECT).glob("sprig/**/*.py")
-    now = {str(path): path.read_bytes() for path in paths if path.is_file()}
+def _notice_edits(cell: Any) -> None:
+    """Before a cell that names the library, forget it if any of its files has changed."""
+    if PACKAGE not in (cell.raw_cell or ""):
+        return
+    try:
+        now = read(FOLDER / PROJECT, lambda path: path.startswith(PACKAGE))
+    except Unusable:  # the import will say what is wrong
+        now = {}
     if now != _imported_from:
         forget_library()
         invalidate_caches()

@@ -99,11 +99,12 @@ def forget_library() -> dict[str, Any]:
 def _isolated(root: Path) -> Iterator[None]:
     """Import from this folder, and afterwards leave Python as it was."""
     library, known = forget_library(), set(sys.modules)
+    others = [entry for entry in sys.path if Path(entry).name != PROJECT]
     try:
         with (
             contextlib.chdir(root),
             mock.patch.dict(os.environ, ENVIRONMENT),
-            mock.patch.multiple(sys, path=[str(root), *sys.path], dont_write_bytecode=True),
+            mock.patch.multiple(sys, path=[str(root), *others], dont_write_bytecode=True),
             warnings.catch_warnings(action="ignore"),
         ):
             yield
