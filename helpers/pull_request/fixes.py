@@ -91,6 +91,9 @@ FIXES = {
     ],
 }
 
+# The two right ways to mend this issue round differently, and a test may suit only one of them.
+OTHER_FIXES = {34: [Edit("sprig/windows.py", 'images.ravel(order="K")', "images.ravel()")]}
+
 
 def our_test(path: str) -> Files:
     """Our own test, to go at this path of the project. A sound pull request has none."""

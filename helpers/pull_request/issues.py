@@ -15,7 +15,7 @@ from helpers.kit.definitions import line_range
 from helpers.pull_request import showing
 from helpers.pull_request.checking import Attempt, ProjectExercise, Refused, is_written, prints
 from helpers.pull_request.files import DATA, Files, changed, edited, original, unified_diff
-from helpers.pull_request.fixes import FIXES
+from helpers.pull_request.fixes import FIXES, OTHER_FIXES
 from helpers.pull_request.runner import run_tests
 
 STEPS = [
@@ -73,12 +73,21 @@ class Issue(ProjectExercise):
                 "fault. It should assert what the user expected, in a case where that goes wrong.",
                 *prints(before),
             )
-        after = attempt.require_passing(
-            edited(untouched, FIXES[self.number]),
-            [self.test_file],
-            "Your test fails even with our own fix, as shown below. So it has a slip in it, or "
-            "tests something other than this issue, or relies on a detail of your own change.",
-        )
+        after = run_tests(edited(untouched, FIXES[self.number]), [self.test_file])
+        if after.failures and self.number in OTHER_FIXES:
+            after = run_tests(edited(untouched, OTHER_FIXES[self.number]), [self.test_file])
+        if after.failures:
+            raise Refused(
+                "Your test fails even with our own fix, as shown below. So it has a slip in it, or "
+                "tests something other than this issue, or relies on a detail of your own change. "
+                "If it compares floats, allow for rounding.",
+                showing.failure(after.failures[0]),
+                *prints(after),
+            )
+        if not after.called_library:
+            raise Refused(
+                "Your test never calls the library. Test what the code does when it runs."
+            )
         regressions = {failed.test for failed in before.failures} & set(after.passed)
         if not regressions:
             raise Refused(

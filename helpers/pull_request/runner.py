@@ -49,6 +49,7 @@ class Run:
     passed: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     printed: str = ""
+    called_library: bool = False
 
 
 class Stopped(Exception):
@@ -142,11 +143,14 @@ class Recorder:
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
         """Look at the clock on each line of the project. A browser has no thread to do it."""
-        root = str(self.root)
+        root, library = str(self.root), str(self.root / PACKAGE)
 
         def on_call(frame: Any, *_: Any) -> Any:
             if not frame.f_code.co_filename.startswith(root):
                 return None
+            is_function = frame.f_code.co_flags & inspect.CO_NEWLOCALS  # and not an import
+            if is_function and frame.f_code.co_filename.startswith(library):
+                self.run.called_library = True
             frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
             return on_line
 
@@ -155,7 +159,7 @@ class Recorder:
             if waited > SECONDS:
                 worked = time.process_time() - self.began_working
                 if worked > SECONDS or waited > WAITING_SECONDS:
-                    raise OutOfTime(f"It was still running after {SECONDS} seconds.")
+                    raise OutOfTime(f"It was still running after {SECONDS} seconds of work.")
             return on_line
 
         before = sys.gettrace()

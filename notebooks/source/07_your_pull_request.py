@@ -572,7 +572,7 @@ ex.issue_45.check(description_45)
 # > size. But the device runs out of memory at the first prediction. The float model runs on it.
 # >
 # > *The maintainer replies:* That defeats the purpose. Let us set a limit for layers with 1,000 or more
-# > inputs and outputs. A call on one input should allocate less than a quarter of the size of the
+# > inputs and outputs. A call on a small batch should allocate less than a quarter of the size of the
 # > float32 weights, and the layer itself must stay as small as it is.
 #
 # The script uses `tracemalloc`, from Python's standard library. It counts the bytes that are allocated

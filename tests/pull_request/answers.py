@@ -102,6 +102,7 @@ FIXES_THAT_FAIL = {
             [(MODULE, LOADS, f"{LOADS}{NEXT}for _, m in self.walk(): m._cache_key = None")],
             "share one parameter",
         ),
+        "keys on an id": ([(LAYERS, KEY, "key = id(self.weight.data)")], "old weights"),
         "resets the version": (
             [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version = -1")],
             "loaded many times",
@@ -127,6 +128,10 @@ FIXES_THAT_FAIL = {
     },
     "issue_34": {
         "always copies": ([(WINDOWS, RAVEL, "images.flatten()")], "copy only when you must"),
+        "copies every view": (
+            [(WINDOWS, RAVEL, "(images if images.base is None else images.copy()).ravel()")],
+            "copy only when you must",
+        ),
         "copies in the tensor": (
             [(MODULE, "else Tensor(x))", "else Tensor(np.ascontiguousarray(x)))")],
             "come as a `Tensor`",
@@ -241,6 +246,10 @@ FIXES_THAT_FAIL = {
             ],
             "holds far more",
         ),
+        "blocks for one input only": (
+            [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
+            "three inputs",
+        ),
         "slices after decoding": (
             [NUMPY, in_blocks(500, "self.weight.decode()[i : i + size]")],
             "still fails with your library",
@@ -250,7 +259,7 @@ FIXES_THAT_FAIL = {
                 *FIXES[31],
                 (QUANTIZED, "self.weight.shape[0], 16", "max(self.weight.shape[0] - 15, 1), 16"),
             ],
-            "",
+            "results have changed",
         ),
     },
 }

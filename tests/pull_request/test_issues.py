@@ -81,6 +81,14 @@ def test_a_fix_in_another_issues_file_keeps_that_file_and_no_other(attempt, tmp_
     assert "sprig/conv.py" in patch and "sprig/module.py" not in patch
 
 
+def test_a_test_of_exact_equality_passes_with_a_fix_that_gives_it(attempt):
+    test = """def test_it():
+    x = np.random.default_rng(0).random((1, 8, 8, 3), np.float32).transpose(0, 3, 1, 2)
+    assert np.array_equal(predict(AvgPool2d(2), x), predict(AvgPool2d(2), x.copy()))"""
+    edits = FIXES_THAT_PASS["issue_34"]["ravels in C order"]
+    assert attempt("issue_34", edits, HEAD + test).check(WORDS)
+
+
 def test_a_failure_has_no_colour_codes_though_the_kernel_asks_for_them(attempt, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     verdict = attempt("issue_42", test="def test_it(): assert [1] == [2]").check(WORDS)
@@ -115,6 +123,10 @@ def test_a_test_may_use_all_of_pytest(attempt, test):
         ("def test_it(): return stale() == pytest.approx(0.8)", "passes on the untouched"),
         ("def test_it(): assert False", "fails even with our own fix"),
         ("def test_it(): assert stale() == 7", "test_issue_42.py, line 9"),
+        (
+            "import inspect\ndef test_it(): assert 'assign' in inspect.getsource(Module.load_state)",
+            "never calls the library",
+        ),
         ("def test_it(missing): pass", "missing"),
         ("from sprig import Absent", "cannot import name 'Absent'"),
         ("import sys; sys.exit(0)", "fails even with our own fix"),

@@ -27,7 +27,7 @@ def check_results(layer, quantized, batch):
 @functools.cache
 def measured(inputs, outputs, lines):
     """The bytes that a quantized layer keeps, and that a call adds, each over the float size."""
-    layer, x = uneven(inputs, outputs, lines), np.ones((1, inputs), np.float32)
+    layer, x = uneven(inputs, outputs, lines), np.ones((3, inputs), np.float32)
     tracemalloc.start()
     try:
         quantized = quantize(layer)
@@ -64,8 +64,9 @@ LARGE = [(1000, 1024, "rows"), (1031, 1001, "columns")]
 
 @pytest.mark.parametrize("inputs, outputs, lines", LARGE)
 def test_a_call_needs_little_memory(inputs, outputs, lines):
-    """For this layer, a call on one input goes wrong, or still needs more than a quarter of the
-    memory of the float32 weights. The limit holds whether scales belong to rows or to columns."""
+    """For this layer, a call on three inputs goes wrong, or still needs more than a quarter of
+    the memory of the float32 weights. The limit holds for scales by row and for scales by column.
+    """
     _, share_added = measured(inputs, outputs, lines)
     assert share_added < 0.25
 

@@ -60,9 +60,10 @@ def test_training_on_a_tensor(layout):
 def test_the_windows_of_ordinary_images_are_still_a_view():
     """The results are right, but `windows` now copies even images that are packed in the usual
     order. It was written to avoid that copy. Please copy only when you must, or never."""
-    x = images()
-    is_a_view = np.shares_memory(windows(x, 2), x)
-    assert is_a_view
+    whole = images()
+    for x in (whole, whole[1:], whole.reshape(2, 1, 12, 6)):
+        is_a_view = np.shares_memory(windows(x, 2), x)
+        assert is_a_view
 
 
 def test_a_layer_does_not_copy_ordinary_images():

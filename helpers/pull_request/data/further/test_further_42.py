@@ -48,6 +48,20 @@ def test_weights_that_are_nearly_the_same():
         check_predictions(layer, layer)
 
 
+@pytest.mark.parametrize("how", ["load_state", "assign"])
+def test_several_changes_between_predictions(how):
+    """When the weights change more than once between two predictions, the second can still come
+    from old weights. Note that Python may give a new object the `id` of one that has gone."""
+    layer, rng = NormalizedLinear(3, 2), np.random.default_rng(0)
+    for changes in [2, 3, 4] * 5:
+        for weights in rng.normal(size=(changes, 2, 3)):
+            if how == "assign":
+                layer.weight.assign(weights)
+            else:
+                layer.load_state({"weight": weights, "bias": [0, 0]})
+        check_predictions(layer, layer)
+
+
 def test_loading_from_a_file(tmp_path):
     """The same fault is still there when the weights come from a file, through `load`."""
     layer = NormalizedLinear(4, 2)
