@@ -259,7 +259,7 @@ FIXES_THAT_FAIL = {
                 *FIXES[31],
                 (QUANTIZED, "self.weight.shape[0], 16", "max(self.weight.shape[0] - 15, 1), 16"),
             ],
-            "results have changed",
+            "still fails with your library",
         ),
     },
 }

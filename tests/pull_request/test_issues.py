@@ -124,7 +124,7 @@ def test_a_test_may_use_all_of_pytest(attempt, test):
         ("def test_it(): assert False", "fails even with our own fix"),
         ("def test_it(): assert stale() == 7", "test_issue_42.py, line 9"),
         (
-            "import inspect\ndef test_it(): assert 'assign' in inspect.getsource(Module.load_state)",
+            "import inspect\ndef test_it(): assert 'assign' in inspect.getsource(Module)",
             "never calls the library",
         ),
         ("def test_it(missing): pass", "missing"),
