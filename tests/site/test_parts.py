@@ -58,6 +58,12 @@ def test_a_long_hunk_is_spread_over_slides_and_loses_no_open_row(count, parts):
     assert len(tables) >= parts and (len(tables) == 1) == (parts == 1)
 
 
+def test_a_patch_of_several_files_gives_each_a_slide():
+    files = [f"<p>{name}</p>{diff('a', name).markup}" for name in ("one", "two")]
+    parts = slides.split(f"{slides.OUTPUT}{''.join(files)}</div>")
+    assert parts == [f"{slides.OUTPUT}{file}</div>" for file in files]
+
+
 def test_a_point_keeps_its_notes_off_the_slide_and_needs_them():
     slide = slides.point(Block("point", "### Two copies\n\n- One is stale.\n---\nAsk why.", ""))
     assert slide.title == "Two copies" and "stale" in slide.body and "Ask" not in slide.body

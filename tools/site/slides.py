@@ -25,6 +25,7 @@ PAUSE = re.compile(r"^\. \. \.$", re.M)  # in a point: what follows waits for th
 # A sentence that makes sense only in the notebook.
 OF_THE_NOTEBOOK = re.compile(r"\bcells?\b|Run All|in_pytorch|Pick a row|after a break", re.I)
 SENTENCE_END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][)*]))\s+(?=[A-Z(`*])")
+OUTPUT = '<div class="output">'
 LISTING = re.compile("<pre.*?>(.*?)</pre>", re.S)
 
 
@@ -164,7 +165,11 @@ def hunk_parts(hunk: Hunk) -> list[str]:
 
 
 def split(outputs: str) -> list[str]:
-    """One long listing, diff or table in even parts. Anything else stays whole."""
+    """A long listing, diff or table in even parts, and several apart. Anything else stays whole."""
+    if outputs.count("<pre") > 1 and "<details" not in outputs:
+        inner = str(outputs).removeprefix(OUTPUT).removesuffix("</div>")
+        files = re.split("(?<=</pre>)(?=.*<pre)", inner, flags=re.S)
+        return [part for file in files for part in split(f"{OUTPUT}{file}</div>")]
     if outputs.count("<table") == 1 and (table := re.search("<tbody>(.*)</tbody>", outputs, re.S)):
         found, most, rows = table, MOST_ROWS, re.findall("<tr>.*?</tr>", table[1], re.S)
     elif outputs.count("<pre") == 1 and (pre := LISTING.search(outputs)):

@@ -9,7 +9,9 @@
     // A long line makes its own listing smaller, and leaves the words beside it large.
     for (const pre of content.querySelectorAll("pre")) {
       pre.style.fontSize = "40px";
-      pre.style.fontSize = `min(0.9em, ${(38.5 * pre.clientWidth) / pre.scrollWidth}px)`;
+      const fitting = (38.5 * pre.clientWidth) / pre.scrollWidth;
+      pre.style.fontSize = `min(0.9em, ${fitting < 16 ? 22 : fitting}px)`;
+      if (fitting < 16) pre.style.setProperty("white-space", "pre-wrap", "important"); // too long for that
     }
     const svg = content.querySelector("figure svg");
     if (svg) {
