@@ -99,21 +99,25 @@ async function goToExercise(path, name) {
     return tell("Your saved notebook has no such exercise. To get the newest, rename it and reload.");
   }
   function select() {
-    app.shell.activateById(panel.id);
     notebook.activeCellIndex = notebook.widgets.findIndex(checks);
+    notebook.activeCell.node.focus({ preventScroll: true }); // so that Shift+Enter runs it
   }
   async function getReady() {
+    app.shell.activateById(panel.id);
     select();
     keepInView(notebook.activeCell.node);
     await panel.sessionContext.ready;
     select();
-    app.commands.execute("notebook:run-all-above");
+    const running = app.commands.execute("notebook:run-all-above");
     select();
+    await running;
   }
   select();
   await notebook.scrollToItem(notebook.activeCellIndex, "center");
   keepInView(notebook.activeCell.node);
-  tell("This exercise needs the cells above it.", [{ label: "Run them", callback: getReady }]);
+  const commandId = "five-prs:get-ready";
+  app.commands.addCommand(commandId, { execute: getReady });
+  tell("This exercise needs the cells above it.", [{ label: "Run them", commandId }]);
 }
 
 await app.restored;
