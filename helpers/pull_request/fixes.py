@@ -75,15 +75,15 @@ FIXES = {
             "sprig/checkpoint.py",
             '        arrays[prefix + "scales"] = layer.weight.scales\n',
             '        arrays[prefix + "scales"] = layer.weight.scales\n'
-            '        arrays[prefix + "axis"] = layer.weight.axis\n',
+            '        arrays[prefix + "scales_along"] = layer.weight.axis\n',
         ),
         Edit(
             "sprig/checkpoint.py",
             "            axis = shape.index(len(scales))"
             "  # one scale for each row, or for each column\n",
             """\
-            if prefix + "axis" in arrays:
-                axis = int(arrays[prefix + "axis"])
+            if prefix + "scales_along" in arrays:
+                axis = int(arrays[prefix + "scales_along"])
             else:  # an older file, which leaves a square matrix in doubt
                 axis = shape.index(len(scales))
 """,

@@ -166,6 +166,10 @@ FIXES_THAT_FAIL = {
             [(CONV, "matrix.mT\n", "matrix.mT\n        matrix = matrix.copy()\n")],
             "each prediction now allocates",
         ),
+        "only the first layer": (
+            [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(weight) > x.requires_grad")],
+            "its input needs a gradient too",
+        ),
         "no sharing": (
             [(SCRATCH, "MAX_IDLE = 8", "MAX_IDLE = 0")],
             "each prediction now allocates",
@@ -208,7 +212,7 @@ FIXES_THAT_FAIL = {
             "less accurate",
         ),
         "forgets old files": (
-            [FIXES[45][0], (CHECKPOINT, GUESS, 'axis = int(arrays[prefix + "axis"])')],
+            [FIXES[45][0], (CHECKPOINT, GUESS, 'axis = int(arrays[prefix + "scales_along"])')],
             "saved before your change",
         ),
         "saves the floats too": (

@@ -197,3 +197,14 @@ def test_a_missing_file_another_encoding_and_windows_line_endings(attempt, tmp_p
     assert "module.py` is not in UTF-8, at line 51" in exercise.check(WORDS).sentence
     path.unlink()
     assert "`project/sprig/module.py` is missing" in exercise.check(WORDS).sentence
+
+
+def test_a_test_of_what_a_fix_happens_to_call_things_does_not_count(attempt):
+    test = """import numpy as np
+from sprig import Linear, quantize, save
+def test_it(tmp_path):
+    save(quantize(Linear(2, 2)), tmp_path / "file.npz")
+    assert "axis" in np.load(tmp_path / "file.npz")
+"""
+    edits = [(path, old, new.replace("scales_along", "axis")) for path, old, new in FIXES[45]]
+    assert "a detail of your own change" in attempt("issue_45", edits, test).check(WORDS).sentence

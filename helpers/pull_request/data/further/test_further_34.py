@@ -47,7 +47,7 @@ def test_pooling(layout):
 
 @each_layout
 def test_training_on_a_tensor(layout):
-    """Predictions are right, but training is not. Here the images come as a `Tensor`, and the
+    """Plain arrays give the right results. But here the images come as a `Tensor`, and the
     gradients still depend on their layout."""
     grads = []
     for data in (images(), LAYOUTS[layout](images())):

@@ -42,6 +42,16 @@ def test_many_calls_before_one_backward_pass(calls):
     np.testing.assert_allclose(layer.weight.grad[0], expected, atol=1e-3)
 
 
+def test_a_layer_further_inside_a_model():
+    """A layer's gradient is still wrong after two calls when its input needs a gradient too, as the
+    input of every layer but the first does."""
+    layer = Conv2d(2, 1, 2)
+    first, second = (layer(Tensor(images(seed), requires_grad=True)).sum() for seed in (0, 1))
+    (first + second).backward()
+    expected = gradient_of_sum(images(0)) + gradient_of_sum(images(1))
+    np.testing.assert_allclose(layer.weight.grad[0], expected, atol=1e-3)
+
+
 @pytest.mark.parametrize("same_layer", [True, False])
 def test_a_prediction_between_forward_and_backward(same_layer):
     """A prediction made between the forward pass and `backward` still spoils the gradient. It may

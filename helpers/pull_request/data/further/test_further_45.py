@@ -35,8 +35,8 @@ def test_a_layer_loads_as_it_was_saved(inputs, outputs, lines, target, tmp_path)
 
 
 def test_layers_that_chose_differently(tmp_path):
-    """Each layer makes its own choice. A model whose layers chose differently still loads wrongly,
-    when it is saved, loaded, and then saved and loaded again from another folder."""
+    """Each layer makes its own choice. A model whose layers chose differently still loads wrongly.
+    The one file must hold each layer's choice, wherever that file is moved to."""
     model = quantize(Sequential(uneven(6, 6, "columns", 8), Sequential(uneven(6, 6, "rows", 8))))
     expected = weights_of(model, 6)
     for name in ("first", "second"):
