@@ -140,7 +140,7 @@ figures.direct_and_gemm()
 # - `tiny`: 512 images of 4×4, and 16 filters of 3×3.
 #
 # ---
-# Take the vote, and then let everyone run the race in Part 1 of the notebook. The next chart is
+# Take the vote, and then let everyone run the race in the notebook. The next chart is
 # our recording. It ranks our NumPy code and no GPU. From here on, the model uses those times.
 
 # %%

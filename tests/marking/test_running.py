@@ -164,7 +164,7 @@ def test_a_known_mistake_is_named_and_the_stop_is_the_last_try():
     mark = marked(
         copy_of(freeze=solved_cell("freeze"), sneaky=source, bridge=solved_cell("bridge"))
     )
-    assert mark.results["sneaky"] == ("not yet", "known mistake", mistake.message)
+    assert mark.results["sneaky"][:3] == ("not yet", "known mistake", mistake.message)
     row = mark.row()
     assert [row[key] for key in ("core", "core_total", "optional", "optional_total")] == [
         1,

@@ -20,7 +20,8 @@ MONO = f"font-family:monospace;{SMALL};line-height:1.7;white-space:nowrap"
 def table(sides: Sequence[Side], texts: Texts | None = None, pick: Picker | None = None) -> str:
     """Before beside after, if there is room. Two runs from one side stand one above the other."""
     basis = "22em" if len({side.label for side in sides}) > 1 else "90%"
-    boxes = "".join(_side(side, (texts or {}).get(side.file), pick, basis) for side in sides)
+    width = max(len(row.numbers) for side in sides for row in side.rows)  # so that indents line up
+    boxes = "".join(_side(side, (texts or {}).get(side.file), pick, basis, width) for side in sides)
     marks = {row.mark for side in sides for row in side.rows}
     key = [f"{sign} {mark}" for mark, sign in SIGNS.items() if sign and mark in marks]
     legend = "; ".join(["Real line numbers, with each statement in our own words", *key])
@@ -42,9 +43,10 @@ def as_text(sides: Sequence[Side]) -> str:
     return "\n".join(lines)
 
 
-def _side(side: Side, text: Sequence[str] | None, pick: Picker | None, basis: str) -> str:
+def _side(
+    side: Side, text: Sequence[str] | None, pick: Picker | None, basis: str, width: int
+) -> str:
     file, first, last = side.file, side.rows[0].first, side.rows[-1].last
-    width = max(len(row.numbers) for row in side.rows)
     body = ""
     for folded, run in itertools.groupby(side.rows, key=lambda row: row.fold):
         rows = list(run)
