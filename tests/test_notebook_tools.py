@@ -4,7 +4,7 @@ import pytest
 
 from helpers import notebooks
 from tools.minutes import core_minutes, section_minutes
-from tools.sources import read_source
+from tools.sources import SOURCES, built_path, read_source
 
 SOURCE = f"""# %% [markdown]
 # # About {{minutes}} minutes, ending in {{ex.last}}
@@ -49,9 +49,5 @@ def test_a_mention_of_an_absent_exercise_stops_the_build(tmp_path):
         read_source(tmp_path / "07_x.py")
 
 
-def test_a_tenth_notebook_is_found(tmp_path, monkeypatch):
-    (tmp_path / "notebooks").mkdir()
-    for name in ("10_x.ipynb", "09_x.ipynb", "Untitled.ipynb"):
-        (tmp_path / "notebooks" / name).touch()
-    monkeypatch.setattr(notebooks, "__file__", str(tmp_path / "helpers" / "notebooks.py"))
-    assert [path.name for path in notebooks.originals()] == ["09_x.ipynb", "10_x.ipynb"]
+def test_the_notebooks_are_those_that_have_sources():
+    assert notebooks.originals() == list(map(built_path, SOURCES))

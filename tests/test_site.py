@@ -16,7 +16,7 @@ from helpers.kit.session import IN_THE_BROWSER
 from helpers.notebooks.copies import learner_copy
 from helpers.start.questions import stride_two
 from tests.course import committed, each_notebook_answered_in_cells, exercises, shown, steady
-from tests.course.test_browser import work_through
+from tests.course.test_browser import mend_an_issue, work_through
 from tests.kit.mirror import NEW, OLD, TEXTS, write_hunks
 from tests.site import DESKTOP, PHONE, PREFIX, open_mirror, served
 from tools import browser
@@ -140,6 +140,11 @@ class TestInOnePage:
         assert tab.page.evaluate(HARD_TO_SEE) == []
         tab.page.set_viewport_size({"width": 1280, "height": 900})
         assert tab.blocked == []
+
+    def test_a_learner_mends_the_library(self, tab):
+        tab.switch_to("07_your_pull_request.ipynb")
+        assert tab.run_all() == []
+        mend_an_issue(tab)
 
     def test_the_button_downloads_the_real_text(self, tab, tmp_path):
         tab.switch_to(f"{SOURCES[0].stem}.ipynb")

@@ -7,8 +7,16 @@ from playwright.sync_api import expect
 
 from helpers.cli import copy_lessons
 from helpers.kit import Explorer
+from helpers.pull_request import exercises as pull_request
 from tests import ACCENTED
-from tests.course import answers, each_notebook, makers, part, questions
+from tests.course import (
+    answers,
+    each_notebook,
+    each_notebook_answered_in_cells,
+    makers,
+    part,
+    questions,
+)
 from tools import browser
 from tools.sources import SOURCES, built_path, chosen
 
@@ -42,6 +50,11 @@ def choose_each_option(cell, question):
 
 def work_through(tab, source):
     """Do as a learner does in an open notebook: run it, slide, predict, and answer twice."""
+    look_through(tab, source)
+    answer_twice(tab, source)
+
+
+def look_through(tab, source):
     expect.set_options(timeout=30_000)
     assert tab.run_all() == []
     if makers(source, "explorers", Explorer):
@@ -62,6 +75,8 @@ def work_through(tab, source):
     for name, question in list(questions(source).items())[:1]:
         choose_each_option(tab.cell(f"questions.{name}"), question)
 
+
+def answer_twice(tab, source):
     name, wrong, right = answers(source).TYPED
     exercise = getattr(part(source, "exercises"), name)
     check = f"ex.{name}.check({exercise.defines})"
@@ -74,6 +89,20 @@ def work_through(tab, source):
     tab.type_and_run(cell, f"{right}\n{check}")
     expect(verdict).to_contain_text("Passed.")
     assert tab.blocked == []
+
+
+def mend_an_issue(tab):
+    """Save a test and then a fix, as Jupyter's editor would, and run the check after each."""
+    save = """([path, content]) => jupyterapp.serviceManager.contents.save(
+        `project/${path}`, {type: 'file', format: 'text', content})"""
+    mended, cell = pull_request.issue_42.our_answer(), tab.cell("ex.issue_42.check")
+    for path, words in [
+        ("tests/test_issue_42.py", "Now mend the library"),
+        ("sprig/module.py", "patches/issue-42.patch"),
+    ]:
+        tab.page.evaluate(save, [path, mended[path]])
+        tab.type_and_run(cell, 'ex.issue_42.check("Load through assign")')
+        expect(cell).to_contain_text(words)
 
 
 class TestInJupyterLab:
@@ -91,10 +120,16 @@ class TestInJupyterLab:
             tab.open(f"/lab/tree/{SOURCES[0].stem}.ipynb?token={token}")
             yield tab
 
-    @each_notebook
+    @each_notebook_answered_in_cells
     def test_a_learner_works_through_it(self, source, tab):
         tab.switch_to(f"{source.stem}.ipynb")
         work_through(tab, source)
+
+    def test_a_learner_mends_the_library_with_no_restart(self, tab):
+        (source,) = chosen(["07"])
+        tab.switch_to(f"{source.stem}.ipynb")
+        look_through(tab, source)
+        mend_an_issue(tab)
 
     @each_notebook
     def test_unrun_and_untrusted_it_shows_every_figure_and_question(self, source, tab):

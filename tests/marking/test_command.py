@@ -72,7 +72,9 @@ def test_the_report_shows_names_only_when_asked_and_fits_a_phone(room, chromium)
     for private in (ZOE, "=1+1.ipynb", "cut&amp;short.ipynb", "<img src=x> by Zoë"):
         assert private in named and private not in projected
     assert "completion marks" in projected and "Passed, out of 2: 1, 0, 0, 0, 0, 0." in projected
-    assert re.search(rf"2\s+Exercise 2.*\n{re.escape(ex.sneaky.mistakes[1].message)}", projected)
+    told = re.escape(ex.sneaky.mistakes[1].message)
+    assert re.search(rf"2\sof\s2\s+Exercise 2.*\s+2 told: {told}", projected)
+    assert projected.index("What to teach again") < projected.index("Core exercises")
     assert re.search("0 of 1 chose ., the right answer", projected)
 
 
