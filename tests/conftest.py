@@ -31,3 +31,15 @@ def chromium():
     if not find_chromium():
         stop = pytest.fail if os.environ.get("FIVE_PRS_TEST_ALL") else pytest.skip
         stop("Chromium is missing: put it on the PATH, or name it in the CHROMIUM variable.")
+
+
+@pytest.fixture
+def change(tmp_path, monkeypatch):
+    """An invented pull request, whose real files would be kept in `tmp_path`."""
+    from helpers.kit import RealChange
+    from tests.kit.mirror import write_hunks
+
+    hunks = write_hunks(tmp_path / "hunks")
+    monkeypatch.setattr("helpers.kit.real.change.data_file", lambda *_: hunks)
+    monkeypatch.setattr("helpers.kit.real.panel.FOLDER", tmp_path)
+    return RealChange("made_up")

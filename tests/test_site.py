@@ -31,7 +31,7 @@ LAB = f"{PREFIX}/lab/index.html?path="
 START = f"{LAB}00_start_here.ipynb"
 MY_EDIT = "ex.weighted_sum.check(np.dot)  # my own edit"
 # Cells that show something else once exercises are solved and questions answered.
-ABOUT_THE_LEARNER = re.compile(r"\bex\.\w+\.(check|use)\(|\bprogress\(|^questions\.")
+ABOUT_THE_LEARNER = re.compile(r"\bex\.\w+\.(check|use)\(|\b(progress|tally)\(|^questions\.")
 # A listing that needs sideways scrolling, and a list whose arrow is a picture in one colour.
 HARD_TO_SEE = """[...document.querySelectorAll('.jp-OutputArea :is(pre[style], select)')]
     .filter(e => e.matches('pre') ? e.scrollWidth > e.clientWidth + 1

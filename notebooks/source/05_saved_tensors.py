@@ -267,6 +267,12 @@ print("x:", x)
 # %%
 questions.tidy
 
+# %% [markdown] tags=["point"]
+# ### The same program, a line at a time
+#
+# ---
+# Before each step, ask which handles will be alive after it. Stop where the tidy returns. Expect some to forget that `b` was kept.
+
 # %% tags=["slide"]
 explorers.handles()
 

@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 
 from helpers import cli
-from helpers.kit import RealChange
-from helpers.kit.real import change as change_module, download, panel
+from helpers.kit.real import change as change_module, download
 from helpers.kit.real.panel import Panel
 from helpers.launch import real_code
-from tests.kit.mirror import NEW, OLD, TEXTS, serving, write_hunks
+from tests.kit.mirror import NEW, OLD, TEXTS, serving
 
 
 @pytest.fixture
@@ -18,13 +17,6 @@ def host(monkeypatch):
         monkeypatch.setenv("FIVE_PRS_MIRROR", host.address + "/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield host
-
-
-@pytest.fixture
-def change(tmp_path, monkeypatch):
-    monkeypatch.setattr(change_module, "data_file", lambda *_: write_hunks(tmp_path / "hunks"))
-    monkeypatch.setattr(panel, "FOLDER", tmp_path)
-    return RealChange("made_up")
 
 
 def panel_of(change):

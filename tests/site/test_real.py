@@ -5,9 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from helpers.kit import RealChange
-from helpers.kit.real import change as change_module, download, panel
-from tests.kit.mirror import NEW, OLD, TEXTS, write_hunks
+from helpers.kit.real import download, panel
+from tests.kit.mirror import NEW, OLD, TEXTS
 from tests.site import faults, open_mirror
 from tools import browser
 from tools.site import SITE, cells, slides, write
@@ -24,13 +23,6 @@ def host(monkeypatch):
         monkeypatch.setenv("FIVE_PRS_MIRROR", host.address)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield host
-
-
-@pytest.fixture
-def change(tmp_path, monkeypatch):
-    monkeypatch.setattr(change_module, "data_file", lambda *_: write_hunks(tmp_path / "hunks"))
-    monkeypatch.setattr(panel, "FOLDER", tmp_path)
-    return RealChange("made_up")
 
 
 def task_of(change):
