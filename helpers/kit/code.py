@@ -19,7 +19,9 @@ from helpers.kit.markup import PRE, Shown, escape, paragraph, rgba, rich
 __getattr__ = forward(__name__)
 
 # A long line wraps between words, where Jupyter's own style would break it in the middle of one.
-LISTING = f"{PRE};white-space:pre-wrap;overflow-x:auto;max-width:66em;line-height:1.35"
+# Only a word that is too long for a line of its own is broken.
+WRAPS = "white-space:pre-wrap;overflow-wrap:anywhere"
+LISTING = f"{PRE};{WRAPS};overflow-x:auto;max-width:66em;line-height:1.35"
 SHORT_LINE = 50  # characters, which fit any notebook
 # The names that Jupyter's themes give to the editor's colours.
 THEMED = {

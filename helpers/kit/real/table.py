@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from html import escape as attribute
 
+from helpers.kit.code import WRAPS
 from helpers.kit.markup import PRE, escape, paragraph, rgba, rich
 from helpers.kit.real.hunks import RealFile, Row, Side
 
@@ -95,8 +96,7 @@ def _row(row: Row, width: int, text: Sequence[str] | None, pick: Picker | None) 
 
 
 def _real(lines: Sequence[str]) -> str:
-    wraps = "white-space:pre-wrap;overflow-wrap:anywhere"  # half a page is narrower than a line
-    style = f"{PRE};margin:0 8px 4px;{SMALL};line-height:1.35;{wraps}"
+    style = f"{PRE};margin:0 8px 4px;{SMALL};line-height:1.35;{WRAPS}"
     code = escape("\n".join(lines))
     return f'<pre class="five-prs-real" style="{style}">{code}</pre>'
 
