@@ -18,9 +18,10 @@ NEEDS_GRAD = (CONV, "import Tensor, record", "import Tensor, needs_grad, record"
 ROWS, NUMPY, _ = FIXES[31]
 
 
-def in_blocks(size, decode="self.weight.decode(slice(i, i + size))"):
+def in_blocks(size, decode="self.weight.decode(slice(i, i + size))", axis=-1):
     parts = f"[x.data @ {decode}.T for i in range(0, self.weight.shape[0], size)]"
-    return (QUANTIZED, PRODUCT, f"size = {size}\n        product = np.hstack({parts})")
+    product = f"product = np.concatenate({parts}, axis={axis})"
+    return (QUANTIZED, PRODUCT, f"size = {size}\n        {product}")
 
 
 FIXES_THAT_PASS = {
@@ -135,6 +136,10 @@ FIXES_THAT_FAIL = {
         "copies in the tensor": (
             [(MODULE, "else Tensor(x))", "else Tensor(np.ascontiguousarray(x)))")],
             "come as a `Tensor`",
+        ),
+        "gives a loss an axis": (
+            [(TENSOR, "np.asarray(data,", "np.ascontiguousarray(data,")],
+            "used to work",
         ),
         "only pooling": (
             [
@@ -254,6 +259,7 @@ FIXES_THAT_FAIL = {
             [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
             "three inputs",
         ),
+        "takes only a batch of rows": ([ROWS, NUMPY, in_blocks(16, axis=1)], "one row by itself"),
         "slices after decoding": (
             [NUMPY, in_blocks(500, "self.weight.decode()[i : i + size]")],
             "still fails with your library",

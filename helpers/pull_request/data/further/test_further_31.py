@@ -50,6 +50,16 @@ def test_the_results_are_as_before(inputs, outputs, lines):
     check_results(layer, quantize(layer), batch=3)
 
 
+@pytest.mark.parametrize("shape", [(33,), (2, 3, 33)])
+def test_an_input_with_fewer_axes_or_more(shape):
+    """A batch of rows works. But the layer also used to take one row by itself, or a stack of
+    batches, as `Linear` does. Whatever the input's shape, the outputs go on the last axis."""
+    layer, x = uneven(33, 70, "rows"), np.random.default_rng(1).normal(size=shape)
+    found, expected = predict(quantize(layer), x), predict(layer, x)
+    assert found.shape == expected.shape
+    np.testing.assert_allclose(found, expected, atol=0.01)
+
+
 def test_the_results_follow_a_load(tmp_path):
     """After `load`, the layer goes on using something that was made from its old weights."""
     layer, quantized = uneven(33, 70, "columns"), quantize(uneven(33, 70, "rows"))

@@ -34,6 +34,7 @@ def test_a_gradient_is_the_slope_of_the_loss(name):
     def loss():
         return cross_entropy(ops.flatten(operation(*inputs)), np.array([2, 0]))
 
+    assert loss().shape == ()
     loss().backward()
     for parameter in inputs:
         np.testing.assert_allclose(parameter.grad, slopes(loss, parameter), atol=0.002)
