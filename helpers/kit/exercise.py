@@ -112,6 +112,14 @@ class Exercise:
     def _noted(self) -> str:
         return ledger().latest(self._lesson, "exercise", self.name)
 
+    def account(self, answer: Any) -> str:
+        """What an instructor should read of an answer, if the verdict does not say it all."""
+        return ""
+
+    def solved_outputs(self) -> list[dict[str, Any]]:
+        """What this exercise's cell must carry in a --solved copy, besides its code."""
+        return []
+
     def hint(self) -> Shown:
         """The hints so far, and one more on each call."""
         self._hints_given = min(self._hints_given + 1, len(self.hints))

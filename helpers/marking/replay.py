@@ -172,8 +172,7 @@ class Replay:
 
         def watched(answer: Any) -> Verdict:
             verdict = check(answer)
-            account = exercise.account(answer) if hasattr(exercise, "account") else ""
-            self.saw(exercise, verdict, account)
+            self.saw(exercise, verdict, exercise.account(answer))
             return verdict
 
         exercise.check = watched  # type: ignore[method-assign]

@@ -45,13 +45,13 @@ def run(work: Submission, cancelled: Event) -> tuple[dict[str, Result], list[str
             results[name] = result
 
     while True:
-        job: dict[str, Any] = {
+        job = {
             "lesson": work.lesson,
             "edition": work.edition,
             "code": work.code,
+            "files": work.files,
             "fatal": fatal,
         }
-        job["files"] = work.files
         events, ending = _attempt(job, deadline, cancelled)
         for event in events:
             if "exercise" in event:

@@ -37,7 +37,7 @@ def _solve(notebook: Notebook, file: str) -> None:
         if outline.cell_of(name := checked_in(cell)) is not None:
             cell["source"] = solved_cell(lesson, outline, name).splitlines(keepends=True)
             # Where a part of the answer is in files, an output carries them.
-            cell["outputs"] = getattr(_exercise(lesson, name), "solved_outputs", list)()
+            cell["outputs"] = _exercise(lesson, name).solved_outputs()
 
 
 def _exercise(lesson: str, name: str) -> Any:

@@ -139,7 +139,7 @@ class ProjectExercise(Exercise):
         return [output] if files else []
 
     def solved_outputs(self) -> list[dict[str, Any]]:
-        """What this exercise's cell carries in a --solved copy, so that it can be marked."""
+        """Our changed files, so that a --solved copy can be marked."""
         return self._carrying(self.our_answer())
 
     def our_answer(self) -> Files:
