@@ -58,8 +58,8 @@ def write_compressed(original: bytes, model: Model) -> bytes:
     return bytes(builder.Output())
 
 
-def compression_metadata(entries: list[tuple[int, int, int]]) -> bytes:
-    """The flatbuffer that lists (tensor, value_buffer, index_bitwidth) for one subgraph."""
+def compression_metadata(*subgraphs: list[tuple[int, int, int]]) -> bytes:
+    """The flatbuffer that lists (tensor, value_buffer, index_bitwidth) for each subgraph."""
     builder = flatbuffers.Builder()
 
     def holder(slot: int, tables: list[int]) -> int:
@@ -71,14 +71,15 @@ def compression_metadata(entries: list[tuple[int, int, int]]) -> bytes:
         builder.PrependUOffsetTRelativeSlot(slot, vector, 0)
         return builder.EndObject()
 
-    tables = []
-    for tensor, buffer, width in entries:
+    def entry(tensor: int, buffer: int, width: int) -> int:
         builder.StartObject(3)
         builder.PrependInt32Slot(0, tensor, 0)
         builder.PrependUint32Slot(1, buffer, 0)
         builder.PrependUint8Slot(2, width, 0)
-        tables.append(builder.EndObject())
-    builder.Finish(holder(1, [holder(0, tables)]))
+        return builder.EndObject()
+
+    lists = [holder(0, [entry(*each) for each in entries]) for entries in subgraphs]
+    builder.Finish(holder(1, lists))
     return bytes(builder.Output())
 
 

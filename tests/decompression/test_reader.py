@@ -10,8 +10,9 @@ from hypothesis import given, settings, strategies as st
 
 from helpers.decompression import load_model
 from helpers.decompression.runtime.network import Model
-from helpers.decompression.tflite_file.reader import _offline_plan
+from helpers.decompression.tflite_file.reader import _lut_tensors, _offline_plan
 from tests.decompression.cases import HERE
+from tools.make_digits_recordings import compression_metadata
 
 FILES = {path.stem: path.read_bytes() for path in sorted((HERE / "models").glob("*.tflite"))}
 PACKED = FILES["digits_3_bits"]
@@ -112,6 +113,16 @@ def test_a_damaged_file_runs_or_raises_value_error(load, name, seed):
         if head < 2**20:
             output = model.run(*(np.ones(t.shape, np.int8) for t in model.graph.inputs))
             assert np.size(output[0]) <= head
+
+
+@pytest.mark.parametrize("second, in_doubt", [([], False), ([(0, 1, 2)], True)])
+def test_compressed_tensors_in_another_subgraph_put_the_head_in_doubt(load, second, in_doubt):
+    tables = _lut_tensors(METADATA.DataAsNumpy().data, MAIN.TensorsLength())
+    listed = compression_metadata([(i, *table) for i, table in tables.items()], second)
+    pointer = METADATA._tab.Pos + METADATA._tab.Offset(4)
+    raw = patched(PACKED, pointer, "<I", len(PACKED) - pointer)  # to the end of the file
+    plan = load(raw + struct.pack("<I", len(listed)) + listed).plan()
+    assert ("Another subgraph has compressed tensors" in repr(plan)) == in_doubt
 
 
 def test_offsets_fixed_by_the_file(load):
