@@ -7,6 +7,7 @@ votes.py        ... the predictions saved in it
 solved.py       ... and whether it is a --solved copy
 supervisor.py   run it in a process of its own, within limits.py
 replay.py       that process: run the cells, and report each verdict
+shell.py        the IPython that it runs them in
 statements.py   what can be told from a cell's text
 marks.py        one notebook's marks, and the CSV file
 report.py       the page, with the pictures of charts.py

@@ -61,8 +61,8 @@ class Mark:
         wrote = any(result.account for result in self.results.values())
         if self.work and wrote and not any(self.work.files):
             flags.append("carries no changed files; were its outputs cleared?")
-        # A syntax error in another cell shows as a name that is lacking.
-        if self.work and (self._of_kind("syntax error") or self._of_kind("lacking")):
+        # Newer Pythons have more syntax, and more in their libraries.
+        if self.work and any(map(self._of_kind, ["syntax error", "lacking", "error"])):
             flags += _other_python(self.work)
         return "; ".join(dict.fromkeys(flags + self.remarks))
 
@@ -95,7 +95,7 @@ class Mark:
 
 
 def _other_python(work: Submission) -> list[str]:
-    """What is right on one version of Python may be a syntax error on another."""
+    """What is right on one version of Python may be an error on another."""
     here = "Python {}.{}".format(*sys.version_info)
     return [f"written on {work.python}, marked on {here}"] if work.python not in ("", here) else []
 

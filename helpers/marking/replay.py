@@ -8,25 +8,20 @@ import contextlib
 import importlib
 import json
 import os
-import pdb
 import re
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from IPython.core.debugger import Pdb
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
-
 from helpers.kit import Exercise, Verdict
 from helpers.kit.verdict import cause_of
 from helpers.marking import limits
-from helpers.marking.statements import borrows, draws, names_bound
+from helpers.marking.shell import MAGICS as MAGICS, quiet_shell
+from helpers.marking.statements import borrows, draws, names_bound, seems_to_define
 from helpers.notebooks.cells import checks_in
 from helpers.notebooks.manifest import editions, latest_edition
 
-MAGICS = ("time", "capture", "writefile", "run")  # the ones that an answer may depend on
 MAX_WORDS = 600  # characters of a verdict that are passed on
 MAX_ACCOUNT = 50_000  # and of a description with its diff
 KINDS = {  # what the marks call each cause of a verdict; any other is "wrong"
@@ -53,6 +48,8 @@ class Replay:
         self.files = dict(enumerate(job.get("files", [])))
         self.ours = [ast.parse(text).body for text in outline.code]
         self.unchanged = {ast.dump(statement) for cell in self.ours for statement in cell}
+        self.number = -1  # of the cell that is running
+        self.last_answers: dict[str, int] = {}  # for each review, the lowest cell that answers it
         self.cells = [self.parse(text) for text in job["code"]]
         self.checked = {name for cell in self.cells for name in checks_in(cell.text)}
         self.origins: dict[str, ast.stmt] = {}
@@ -67,7 +64,8 @@ class Replay:
             file = self.shell.compile.cache(python)
             return Cell(text, file, ast.parse(python).body)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            for name in checks_in(text):
+            held = [x.name for x in self.exercises.values() if seems_to_define(text, x.defines)]
+            for name in checks_in(text) or held:
                 self.note(name, "not yet", "syntax error", f"{type(error).__name__}: {error}")
             return Cell(text, "", [])
 
@@ -107,7 +105,7 @@ class Replay:
     def run_cell(self, number: int) -> bool:
         """Run a cell, carrying on after any error. True if it lacked a name."""
         cell, extra = self.cells[number], self.unchecked(self.cells[number])
-        self.lacks_a_name = False
+        self.number, self.lacks_a_name = number, False
         for name, files in self.files.get(number, {}).items():
             if name in self.exercises:
                 self.exercises[name].handed_in = files
@@ -199,25 +197,12 @@ class Replay:
     ) -> None:
         last_counts = name in self.exercises and self.exercises[name].last_answer_counts
         replaces = last_counts and status != "not attempted"
+        if replaces:
+            if self.number < self.last_answers.get(name, -1):
+                return  # a cell that lacked a name is run again after those below it
+            self.last_answers[name] = self.number
         result = [status, kind, words[:MAX_WORDS], account[:MAX_ACCOUNT]]
         self.tell(exercise=name, result=result, replaces=replaces)
-
-
-def quiet_shell() -> InteractiveShell:
-    """A shell in which `%pip`, `!commands` and debuggers do nothing."""
-
-    def nothing(*args: Any, **kwargs: Any) -> None:
-        return None
-
-    def only_useful(run: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda name, *rest: run(name, *rest) if name in MAGICS else None
-
-    shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.run_line_magic = only_useful(shell.run_line_magic)
-    shell.run_cell_magic = only_useful(shell.run_cell_magic)
-    shell.system = shell.getoutput = sys.breakpointhook = pdb.set_trace = nothing
-    pdb.Pdb.set_trace = Pdb.set_trace = nothing  # type: ignore[method-assign]
-    return shell
 
 
 def limit_resources() -> None:

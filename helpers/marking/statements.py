@@ -25,6 +25,11 @@ def names_bound(statement: ast.stmt) -> list[str]:
     return []
 
 
+def seems_to_define(text: str, name: str) -> bool:
+    """For a cell that cannot be parsed."""
+    return bool(re.search(rf"^((def|class) +{name}\b|{name} *=)", text, re.M))
+
+
 def borrows(statement: ast.stmt, origins: dict[str, ast.stmt], name: str, defines: str) -> bool:
     """Whether a check is given the reference, or something made straight from it.
 

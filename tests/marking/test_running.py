@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
@@ -119,6 +120,44 @@ def test_in_the_review_lab_the_last_answer_counts():
     notebook["cells"].append(code(f"ex.{first}.check('approve')"))
     notebook["cells"].append(code(f"ex.{second}.check(...)"))  # a blank is no answer
     assert marked(notebook).row()["not_yet"] == first
+
+
+def test_the_last_answer_counts_although_an_earlier_cell_is_run_again():
+    notebook = copy_of(
+        "06",
+        a1="print(absent)\na1 = 'approve'\nex.a1.check(a1)",
+        a2="a2 = approve\nex.a2.check(a2)",
+        a3=f"print(absent)\nex.a3.check({lab.a3!r})",
+    )
+    notebook["cells"] += [
+        code(f"ex.a1.check({lab.a1!r})\nex.a2.check({lab.a2!r})"),
+        code("ex.a3.check('approve')"),
+    ]
+    assert passed(marked(notebook)) == {"a1", "a2"}
+
+
+def test_an_answer_that_suits_only_a_newer_python_gets_a_note():
+    notebook = copy_of(sneaky="import math\nsneaky = math.newer()\nex.sneaky.check(sneaky)")
+    notebook["metadata"] = {"language_info": {"version": "3.99.1"}}
+    assert "written on Python 3.99" in marked(notebook).notes
+
+
+def test_an_answer_that_cannot_be_read_again_gets_a_note():
+    notebook = copy_of(sneaky="sneaky = _\nex.sneaky.check(sneaky)")
+    notebook["cells"].append(code("def freeze(layer):\n    print(f'{')"))  # with no check
+    notes = marked(notebook).notes
+    assert "not there: sneaky" in notes and "syntax error: freeze" in notes
+
+
+def test_an_answer_may_be_timed_profiled_or_debugged():
+    stop = "from IPython.terminal.debugger import set_trace\nset_trace()\n"
+    notebook = copy_of(
+        freeze=f"%%timeit -n 2\n{solved_cell('freeze')}",
+        agrees=f"%%prun\n{solved_cell('agrees')}",
+        sneaky=solved_cell("sneaky").replace("ex.sneaky", "%timeit ex.sneaky"),
+        review=f"def mine():\n{indent(stop, '    ')}    return [9, 2]\nex.review.check(mine())",
+    )
+    assert passed(marked(notebook)) == {"freeze", "agrees", "sneaky", "review"}
 
 
 def test_a_notebook_has_a_time_limit_of_its_own(monkeypatch):
