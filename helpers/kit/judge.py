@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from helpers.kit.cases import Case, Interrupted, Outcome, observe
 from helpers.kit.compare import kind
-from helpers.kit.reading import blanks, globals_read, is_started, is_unfinished, returns_a_value
+from helpers.kit.reading import (
+    assigned_beside,
+    blanks,
+    globals_read,
+    is_started,
+    is_unfinished,
+    returns_a_value,
+)
 from helpers.kit.session import outline_in_use, skipped_cell
 from helpers.kit.verdict import (
     INTERRUPTED,
@@ -133,7 +140,7 @@ def _stray_variable(exercise: "Exercise", answer: Any, lesson: str) -> str:
         is_tool = inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value)
         if is_tool or name.isupper() or name in globals_read(exercise.reference):
             continue
-        if outline and name in outline.variables():
+        if outline and name in outline.variables() - assigned_beside(answer):
             return (
                 f"Your code reads `{name}`, which is not one of its arguments but a variable that "
                 "another cell left behind. It does not follow the check's inputs."

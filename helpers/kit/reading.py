@@ -3,6 +3,7 @@
 import ast
 import inspect
 import linecache
+import symtable
 import sysconfig
 import traceback
 from collections.abc import Iterator
@@ -88,6 +89,13 @@ def globals_read(answer: Any) -> dict[str, Any]:
             if name in function.__globals__:
                 found[name] = function.__globals__[name]
     return found
+
+
+def assigned_beside(answer: Any) -> set[str]:
+    """The variables that are assigned in the cell where an answer is written."""
+    files = {each.function.__code__.co_filename for each in _written(answer)}
+    cells = [symtable.symtable("".join(linecache.getlines(file)), file, "exec") for file in files]
+    return {each.get_name() for cell in cells for each in cell.get_symbols() if each.is_assigned()}
 
 
 def learners_line(error: BaseException) -> str:

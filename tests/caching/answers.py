@@ -382,9 +382,15 @@ class OldNameSetInBuild(Public):
 
 
 # Nearly right answers, each with words that its verdict must hold.
+def strides_afterwards(layer):
+    s, p, d = layer.strides, layer.padding, layer.dilation_rate
+    return lambda x, kernel: convolution(x, kernel, 1, p, d)[::s]
+
+
 WRONG = {
     "freeze": [
         (runs_a_twin, "calls a copy of the layer"),
+        (strides_afterwards, "values differ"),
         (snapshot_on_the_layer, "kept on the layer"),
         (snapshot_at_first_use, "when the op first runs"),
         (remembers_by_length, "run one op on"),

@@ -192,6 +192,12 @@ FIXED_SIZES = (
 )
 W, BIAS = "get(node, 1, self.a)", "get(node, 2, self.b)"
 
+
+def finds_its_table_by_value(indices, tables):
+    tables, each = tables.tolist(), len(indices) // len(tables)
+    return [[t[i] for i in indices[tables.index(t) * each :][:each]] for t in tables]
+
+
 WRONG = {
     "by_hand": [
         (["11000110", "00110000"], "holds text"),
@@ -220,6 +226,7 @@ WRONG = {
         (lambda packed, n, w: solutions.unpack(packed[-math.ceil(n * w / 8) :], n, w), "differs"),
     ],
     "expand": [
+        (finds_its_table_by_value, "values differ"),
         (lambda i, t: [t[0][n] for n in i], "all in one row"),
         (lambda i, t: [t[k * len(t) // len(i)][n] for k, n in enumerate(i)], "a row of its own"),
         (lambda i, t: [[row[n] for n in i] for row in t], "all of the indices"),

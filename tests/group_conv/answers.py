@@ -1,6 +1,7 @@
 """Other right answers, and nearly right ones, to lesson 2's exercises."""
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from helpers.conv import conv, conv_backward
 from helpers.group_conv import (
@@ -171,7 +172,7 @@ def read_by_indices(memory, pointer, shape, strides):
 
 def read_as_a_view(memory, pointer, shape, strides):
     in_bytes = [step * memory.itemsize for step in strides]
-    return np.lib.stride_tricks.as_strided(memory[pointer:], shape, in_bytes)
+    return as_strided(memory[pointer:], shape, in_bytes)
 
 
 RIGHT = {
@@ -274,6 +275,7 @@ WRONG = {
         (slip("read", "pointer + i", "i"), "start at the pointer"),
         (slip("read", "j * strides[1]", "j"), "need not be 1"),
         (slip("read", "append", "extend"), "one flat list"),
+        (lambda m, p, shape, s: as_strided(m[p:], shape, (8 * s[0], 8 * s[1])), "values differ"),
         (
             slip("read", "memory[row_start + j * strides[1]]", "row_start + j * strides[1]"),
             "look up",
@@ -320,6 +322,8 @@ WRONG = {
     "view": [
         (slip("view", "pick.step * stride", "stride"), "ignore the step"),
         (slip("view", "pick.step * stride", "abs(pick.step) * stride"), "Keep the sign"),
+        (slip("view", "pick.step * stride", "pick.step * abs(stride)"), "(-4, -1)"),
+        (slip("view", "pick * stride", "pick * abs(stride)"), "(-4, -1)"),
         (slip("view", "pick.start *", "min(pick) *"), "starts at its highest"),
         (slip("view", "len(pick)", "(pick.stop - pick.start - 1) // pick.step + 1"), "backwards"),
         (slip("view", ZIPPED, "[(p, strides[picks.index(p)]) for p in picks]"), "equal picks"),

@@ -63,6 +63,7 @@ def cells(folder):
         optional="ex.invalidate.check(type('Mine', (ex.invalidate.reference,), {}))",
         layer="layer = conv1d('after', [1, 10, 100])",
         stray=STRAY,
+        own_variable=f"layer = conv1d('after', [1])\n{STRAY}",
         too_soon="sneaky = hunt\nex.sneaky.check(sneaky)",
         progress="progress(ex)",
     )
@@ -79,6 +80,8 @@ def test_a_name_from_a_later_cell_is_not_put_down_to_the_cells_above(cells):
 
 def test_a_variable_left_by_another_cell_is_named(cells):
     assert "reads `layer`, which is not one of its arguments" in shown(cells["stray"])
+    assert "Not yet" in shown(cells["own_variable"])
+    assert "another cell" not in shown(cells["own_variable"])
 
 
 def test_an_earlier_edition_says_how_to_get_the_new_one(cells):

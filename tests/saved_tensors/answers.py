@@ -345,6 +345,13 @@ class ForgetsLambda(solutions.Repaired):
         return tf.with_gradient(y, tf.add_slices(tf.zeros_like(tf.save(x)), dy))  # noqa: F821
 
 
+class MisnamesDy(solutions.Repaired):
+    @op
+    def tile(tf, x, reps):
+        y = tf.tile_kernel(x, reps)
+        return tf.with_gradient(y, lambda d: tf.add_slices(tf.zeros(x.shape), dy))  # noqa: F821
+
+
 def shape_on_the_engine(tf, x, reps):
     tf.shape = x.shape
     y = tf.tile_kernel(x, reps)
@@ -395,7 +402,8 @@ WRONG = {
         (SavesY, "wrong shape"),
         (SavesOnTheEngine, "the first gets the second's shape"),
         (MakesItsZerosEarly, "even one that the op made itself"),
-        (ForgetsLambda, "`dy` does not exist yet"),
+        (ForgetsLambda, "where that name has no value"),
+        (MisnamesDy, "where that name has no value"),
     ],
     "survives": [
         (swallows_the_crash, "did not report it"),

@@ -43,6 +43,7 @@ def equal(cls: Any, a: dict[str, Any], b: dict[str, Any]) -> Any:
 
 
 def by_position(cls: Any) -> Any:
+    """Only the first argument, since saved notebooks may rightly have the size second."""
     if cls("gemm").algorithm != "gemm":
         raise NotYet(
             "Existing code passes the algorithm first, and yours now takes it for something "

@@ -31,6 +31,7 @@ def cases() -> Iterator[Scenario]:
         ({}, None, DIGITS),
         *(({e.setting: e.value}, None, DIGITS) for e in (STRIDE, SAME, DILATE)),
         *(({}, edit, DIGITS) for edit in (STRIDE, SAME, DILATE)),
+        ({"strides": 2, "padding": "same"}, None, DIGITS),
         ({"strides": 3, "padding": "same"}, None, [2, -7]),
         ({"dilation_rate": 3, "padding": "same"}, Edit("padding", "valid"), [2, -7, 3, 5]),
         ({"strides": 2}, Edit("strides", 1), DIGITS),

@@ -12,6 +12,7 @@ from helpers.kit import Call, Exercise, Mistakes
 
 def cases() -> Iterator[Call]:
     yield Call([0, 1, 1, 1, 0, 1], np.array([[-9, 4], [20, 70]], np.int8))
+    yield Call([0, 1, 1, 1, 1, 0], np.array([[5, 6], [70, 80], [5, 6]], np.int8))  # equal tables
     random = np.random.RandomState(4)
     # Channels, weights in each, and entries in each table. The last is dense1 at 3 bits.
     for channels, weights, entries in [(3, 2, 4), (1, 5, 2), (4, 1, 8), (2, 7, 128), (48, 256, 8)]:

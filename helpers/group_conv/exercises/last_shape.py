@@ -52,8 +52,8 @@ mistakes = Mistakes()
 
 
 @mistakes.known(
-    "The first call builds no descriptor, as if its shapes were not new. A shape has to be "
-    "compared with the last call's before it is stored, or the two are always equal."
+    "The first call builds no descriptor. Either its shapes do not seem new, as when they are "
+    "stored before they are compared, or new shapes do not lead to the work of setting up."
 )
 class ComparesAfterStoring(ConvOpAfter):
     def set_up(self, x: Array, w: Array) -> None:

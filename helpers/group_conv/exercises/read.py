@@ -21,7 +21,8 @@ def cases() -> Iterator[Call | Scenario]:
     yield Call(memory, 2, (4, 3), (1, 4))  # a transpose
     yield Call(memory, 3, (1, 2), (7, 3))
     yield Call(memory[:12], 7, (2, 1), (4, 1))  # it ends on the last value
-    yield Call(np.sqrt(np.arange(20.0)), 3, (2, 2), (6, 6))  # fractions, as in a photograph
+    yield Call(np.sqrt(np.arange(20.0)), 3, (2, 2), (6, 6))
+    yield Call(np.arange(40, dtype=np.float32) / 8, 1, (2, 3), (5, 2))  # as in our photographs
     yield Scenario("", lambda answer: not_lazy(answer(memory.copy(), 0, (2, 3), (4, 1))))
 
 

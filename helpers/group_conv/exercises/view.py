@@ -53,6 +53,7 @@ def cases() -> Iterator[Scenario]:
         (0, (4, 1), (range(1, 2), range(4))),
         (3, (20, 5, 1), (1, 2, 3)),
         (0, (4, 1), (range(3), range(3, -1, -1))),
+        (11, (-4, -1), (1, range(1, 4))),  # a slice of a reversed view
         (7, (210, 0, 2, 30), (range(4, 0, -3), range(3), 0, range(2, 7, 2))),
     ]
     for offset, strides, picks in problems:

@@ -72,8 +72,8 @@ TILE_SLIPS = [
     ),
     Mistake(
         has_no_dy,
-        "`dy` does not exist yet when `tile` runs. The gradient must be a function that is given "
-        "it later: `lambda dy: ...`.",
+        "Your code reads `dy` where that name has no value. It arrives in the backward pass, as "
+        "the argument of the gradient function: `lambda dy: ...`.",
     ),
 ]
 
