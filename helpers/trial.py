@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import sys
 import weakref
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple, Self
@@ -150,14 +151,28 @@ class Trial(ExitStack):
                 self.names.setdefault(part.untyped_storage(), name)
         for module in root.modules():
             self.modules.add(id(module))
-            for held in [vars(module), *vars(module).values()]:
-                if isinstance(held, dict | list):
-                    self.callback(refill, held, held.copy())
+            for held in containers_in(vars(module)):
+                self.callback(refill, held, held.copy())
+
+
+def containers_in(value: Any) -> list[Any]:
+    """The dicts, lists, sets and deques in a value, however deep, with each dataclass's fields."""
+    found, seen, waiting = [], set(), [value]
+    while waiting:
+        value = waiting.pop()
+        if dataclasses.is_dataclass(type(value)):
+            value = getattr(value, "__dict__", None)
+        if isinstance(value, dict | list | set | deque | tuple) and id(value) not in seen:
+            seen.add(id(value))
+            waiting.extend(value.values() if isinstance(value, dict) else value)
+            if not isinstance(value, tuple):
+                found.append(value)
+    return found
 
 
 def refill(container: Any, contents: Any) -> None:
     container.clear()
-    if isinstance(container, list):
+    if isinstance(container, list | deque):
         container.extend(contents)
     else:
         container.update(contents)

@@ -1,6 +1,7 @@
 """Read the convolution layers out of a PyTorch model. PyTorch is needed only when you do."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ ARGUMENTS = {
     "conv": [*FIRST, "dilation", "groups"],
     "conv_transpose": [*FIRST, "output_padding", "groups", "dilation"],
 }
+UNSEEN = "Convolutions inside TorchScript or an exported graph are left out: pass the original."
 
 
 def layers_of(model: Any, *inputs: Any) -> dict[str, ConvParameters]:
@@ -33,7 +35,9 @@ def layers_of(model: Any, *inputs: Any) -> dict[str, ConvParameters]:
             raise
         raise ValueError("The model failed, and no input is a tensor. Try torch.zeros.") from error
     if not layers:
-        raise ValueError("No convolution ran. Those inside TorchScript are not seen.")
+        raise ValueError(f"No convolution was seen. {UNSEEN}")
+    if any(isinstance(part, torch.jit.ScriptModule) for part in model.modules()):
+        warnings.warn(f"A part of this model is TorchScript. {UNSEEN}", stacklevel=2)
     return layers
 
 

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from helpers.arrays import Array
 from helpers.decompression.arithmetic.quantized import dequantize
 from helpers.decompression.runtime.network import Model, Widths
+from helpers.decompression.survey import OLDER_FORMAT
 from helpers.decompression.tflite_file.reader import load_model
 from helpers.kit import Shown, table
+from helpers.kit.markup import paragraph, rich
 
 
 def compare(
@@ -44,7 +46,8 @@ def compare(
         if labels is not None:
             rows[-1].append(f"{_accuracy(outputs[name], labels, threshold):.1%}")
     header = ["", "Flash", "Head", "Largest change in an output"]
-    return table(header if labels is None else [*header, "Accuracy"], rows)
+    found = table(header if labels is None else [*header, "Accuracy"], rows)
+    return Shown(f"{found.text}\n{OLDER_FORMAT}", found.markup + paragraph(rich(OLDER_FORMAT)))
 
 
 def _real_outputs(model: Model, examples: Any) -> list[Array]:
@@ -130,6 +133,8 @@ def write_compressed(
         index = model.graph.tensors.index(w)
         _overwrite(file, schema, index, lossy.weights(layer))
         axis = w.channel_axis
+        if axis is None and (scales := file.subgraphs[0].tensors[index].quantization):
+            scales.quantizedDimension = 0  # DECODE refuses another, though one scale has no axis
         mode = compression.spec.PerTensor() if axis is None else compression.spec.PerChannel(axis)
         spec.add_tensor(0, index).with_lut(widths[layer], mode)
     builder = flatbuffers.Builder()

@@ -12,6 +12,11 @@ from helpers.kit import table
 from helpers.kit.markup import Shown, paragraph, rich
 
 WIDTHS = range(1, codec.MAX_BIT_WIDTH + 1)
+OLDER_FORMAT = (
+    "The compressed sizes are for the pull request's format. Today's tool writes a newer one, "
+    "which takes more bytes for each layer and each channel, and can turn a small saving into a "
+    "loss. `write_compressed` gives that file's true size."
+)
 
 
 def survey(model: Model) -> Shown:
@@ -50,6 +55,7 @@ def survey(model: Model) -> Shown:
         "flash is for the whole file, with the tables and the note of what is compressed. That "
         f"note has {SHARED_METADATA} bytes that are paid only once, however many layers you choose."
     )
+    lines.append(OLDER_FORMAT)
     header = ["Layer", "Filter bytes", "Known part of the head" if plan.notes else "Head"]
     header += ["Flash at 1 bit", *(f"{width} bits" for width in WIDTHS[1:])]
     summary, found = _paragraphs(lines), table(header, (_row(model, *f) for f in filters.items()))

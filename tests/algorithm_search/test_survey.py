@@ -231,3 +231,10 @@ def test_a_model_that_changes_itself_is_put_back(torch):
     before = {name: value.clone() for name, value in net.state_dict().items()}
     layers_of(net, torch.ones(1, 1, 5, 5))
     torch.testing.assert_close(net.state_dict(), before)
+
+
+def test_a_scripted_part_is_said_to_be_left_out(torch):
+    scripted = torch.jit.script(torch.nn.Conv2d(2, 2, 1))
+    model = torch.nn.Sequential(torch.nn.Conv2d(1, 2, 1), scripted)
+    with pytest.warns(UserWarning, match="TorchScript .* are left out"):
+        assert list(layers_of(model, torch.ones(1, 1, 2, 2))) == ["0"]

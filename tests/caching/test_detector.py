@@ -415,3 +415,33 @@ def test_a_setting_with_one_value_is_said_to_be_untried():
 
     finding = find_stale(make, [np.arange(8)], {"strides": [2]})
     assert not finding.found and "only one value is listed: strides" in finding.message
+
+
+def test_an_input_that_only_ever_raises_is_named():
+    said = repr(find_stale(lambda: lambda x: -x, [1, "text"]))
+    assert "Only errors were compared for used('text'): TypeError" in said and "used(1)" not in said
+
+
+class ScalesInPlace:
+    def __init__(self, by):
+        self.by = self.kept = by
+
+    def __call__(self, x):
+        x *= self.kept
+        return x
+
+
+def test_an_object_that_changes_its_input_is_pointed_out():
+    assert "changes its input" in repr(find_stale(ScalesInPlace, [np.ones(2)], {"by": [2, 3]}))
+    assert "changes its input" not in repr(find_stale(ScalesInPlace, [1], {"by": [2, 3]}))
+
+
+def test_a_result_of_other_ops_may_be_changed_in_place(torch):
+    x = torch.ones(2, 4, requires_grad=True) * 2
+    for view in (x, x[:, ::2]):
+        assert find_stale(ScalesInPlace, [view], {"by": [2, 3]}).found
+
+
+def test_values_that_round_alike_are_shown_in_full():
+    said = repr(find_stale(ScalesInPlace, [np.ones(1, "i8")], {"by": [1700000000, 1700000001]}))
+    assert "with 1700000000 at" in said and "with 1700000001 at" in said

@@ -84,7 +84,7 @@ X = np.array([[-1, 1, 0], [1, -1, 0], [1, 0, 0], [0, 1, 0]])
 
 
 def column(shown, index):
-    return [row.split(" | ")[index] for row in shown.text.splitlines()[1:]]
+    return [row.split(" | ")[index] for row in shown.text.splitlines()[1:3]]
 
 
 def test_one_score_is_compared_with_a_threshold():
@@ -173,3 +173,17 @@ def test_a_file_with_two_offline_plans_is_refused(monkeypatch):
     monkeypatch.setattr(tflite.Model, "Metadata", lambda root, i: entry(root, i // 2))
     with pytest.raises(ValueError, match="OfflineMemoryAllocation is repeated"):
         load_model(UNUSUAL / "offline_plan.tflite")
+
+
+def test_a_depthwise_filter_with_one_scale_loads_in_tflite_micro(tmp_path):
+    pytest.importorskip("tflite_micro")
+    old, new, widths = HERE / "models/persons_int8.tflite", tmp_path / "new", {"depthwise1": 2}
+    write_compressed(old, widths, new)
+    ours = load_model(old).cluster(widths)
+    x = inputs_for(ours)
+    np.testing.assert_array_equal(micro_outputs(new.read_bytes(), x), ours.run(x))
+
+
+def test_estimates_of_flash_name_their_format():
+    for shown in (figures.survey(ONE_SCORE), compare(ONE_SCORE, {"dense1": 1}, X)):
+        assert "for the pull request's format" in shown.text

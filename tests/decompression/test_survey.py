@@ -115,7 +115,7 @@ def test_the_constants_left_out_agree_with_the_files_buffers(name):
 @pytest.mark.parametrize("name", ["transposed_int8", "dilated_float", "keywords_int16"])
 def test_the_survey_agrees_with_really_compressing(name):
     model = loaded(f"{name}.tflite")
-    rows = figures.survey(model).text.splitlines()[3:]
+    rows = figures.survey(model).text.splitlines()[4:]
     for row, (layer, w) in zip(rows, model.filters.items(), strict=True):
         real = model.cluster({layer: 2}).compress({layer: 2})
         cells = row.split(" | ")

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import json
 import sys
+from collections import deque
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from helpers.recorded import recording
 from helpers.saved_tensors import figures
 from helpers.saved_tensors.pytorch.chart import MAX_BARS, rows, total
-from helpers.saved_tensors.pytorch.saved import Kept, blocks, kept
+from helpers.saved_tensors.pytorch.saved import Kept, blocks, grouped, kept
 from tools.make_saved_by import record
 
 
@@ -234,7 +235,8 @@ def test_a_lone_block_is_named_and_nothing_is_claimed_of_the_peak(torch):
     caption = figures.saved_by(layer, torch.ones(2, 16, 8)).caption
     assert "round part self_attn" in caption and "peak" not in caption
     flat = nn.Sequential(nn.Linear(4, 4), nn.ReLU(), nn.Linear(4, 4))
-    assert figures.saved_by(flat, torch.ones(2, 4)).caption.endswith("so it would not help.")
+    caption = figures.saved_by(flat, torch.ones(2, 4)).caption
+    assert caption.endswith("would not help. Checkpoints round other parts were not tried.")
 
 
 def three_blocks(torch):
@@ -375,3 +377,46 @@ def test_the_manuals_example_prints_what_the_manual_says(torch):
     exec("\n".join(setup), names)
     quoted = [line.removeprefix("> ") for line in manual.splitlines() if line.startswith("> ")]
     assert eval(last, names).caption == " ".join(quoted)
+
+
+def test_the_blocks_of_a_flat_model_can_really_be_checkpointed(torch):
+    from torch.utils.checkpoint import checkpoint
+
+    nn = torch.nn
+    pairs = [(nn.Linear(8, 8), nn.ReLU(inplace=True)) for _ in range(4)]
+    model, x = nn.Sequential(*sum(pairs, ()), nn.Linear(8, 1)), torch.ones(16, 8)
+    assert "each of 3 blocks" in figures.saved_by(model, x).caption
+    for block in grouped(model):
+        x = checkpoint(block, x, use_reentrant=False)
+    x.sum().backward()
+    assert all(weight.grad is not None for weight in model.parameters())
+
+
+def test_a_block_that_writes_over_its_input_gets_no_figure_for_checkpoints(torch):
+    nn = torch.nn
+    first, second = nn.Linear(8, 8), nn.Sequential(nn.ReLU(inplace=True), nn.Linear(8, 8))
+    caption = figures.saved_by(nn.Sequential(first, second), torch.ones(2, 8)).caption
+    assert "writes over its own input" in caption and "would keep" not in caption
+
+
+def test_what_a_module_holds_in_nested_containers_is_put_back(torch):
+    @dataclasses.dataclass
+    class Cache:
+        keys: list
+        calls: int = 0
+
+    class Remembers(torch.nn.Linear):
+        def forward(self, x):
+            y = super().forward(x)
+            for listed in (self.nested["k"], self.recent, self.pair[0], self.cache.keys):
+                listed.append(y)
+            self.shapes.add(y.shape)
+            self.cache.calls += 1
+            return y
+
+    model = Remembers(2, 2)
+    held = {"nested": {"k": []}, "recent": deque([1], 1), "pair": ([],), "shapes": set()}
+    held["cache"] = Cache([])
+    vars(model).update(copy.deepcopy(held))
+    figures.saved_by(model, torch.ones(1, 2))
+    assert {name: getattr(model, name) for name in held} == held

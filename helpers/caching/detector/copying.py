@@ -51,6 +51,8 @@ def _array_copy(array: np.ndarray) -> np.ndarray:
 
 def _tensor_copy(tensor: Any) -> Any:
     plain = tensor.detach()  # deepcopy refuses a tensor that has a gradient's history
+    # A copy of a result needs a history too, or PyTorch would not let it be changed in place.
+    plain.requires_grad_(not tensor.is_leaf)
     twin = plain.clone()
     has_strides = str(plain.layout) == "torch.strided" and not plain.is_nested
     if has_strides and plain.numel() and twin.stride() != plain.stride():

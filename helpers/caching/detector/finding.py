@@ -83,7 +83,7 @@ def _how_much(subject: Subject) -> str:
 
 
 def _left_out(subject: Subject) -> list[str]:
-    """The steps that had no part in any comparison."""
+    """The steps that had no part in any comparison of values."""
     compared = {step for key in subject.known for step in key}
     idle = [s for s in subject.calls + subject.edits + subject.actions if s not in compared]
     lines = [
@@ -91,6 +91,10 @@ def _left_out(subject: Subject) -> list[str]:
         for step in idle
         if step in subject.refusals
     ]
+    for step in subject.calls + subject.edits + subject.actions:
+        results = [each for key, each in subject.known.items() if step in key]
+        if results and all(isinstance(each, Exception) for each in results):
+            lines.append(f"Only errors were compared for {step}: {repr(results[0])[:MAX_ERROR]}")
     if subject.fixed:
         lines.append(f"Never edited, as only one value is listed: {', '.join(subject.fixed)}.")
     if unreached := [repr(step) for step in idle if step not in subject.refusals]:
@@ -112,12 +116,23 @@ def accuse(subject: Subject, found: Difference) -> Finding:
         )
     elif any(step.is_action for step in found.steps):
         lines.append("That is no fault if it is meant to learn from calls, as batch norm is.")
+    if any(_edits_its_input(subject, found.edits, step) for step in found.steps if step.is_call):
+        lines.append("It changes its input, so give each call in the test below a copy of its own.")
     if subject.effort.ran_out:
         lines.append(
             "The time ran out while checking this. A shorter history may fail too, and rare "
             "randomness is not ruled out. To be surer, raise `seconds`."
         )
     return Finding("\n".join(lines), found.steps, _test(subject, found, way, want))
+
+
+def _edits_its_input(subject: Subject, edits: Edits, call: Step) -> bool:
+    given, untouched = copied(call.value), copied(call.value)
+    if not same(given, untouched):  # its copies cannot be compared
+        return False
+    with contextlib.suppress(Exception):
+        subject.make(edits)(given)
+    return not same(given, untouched)
 
 
 def _brief(value: Any, other: Any) -> str:
@@ -134,7 +149,8 @@ def _brief(value: Any, other: Any) -> str:
         apart = np.abs(a.astype(complex) - b)
     gap = np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0, apart)
     place = np.unravel_index(np.argmax(gap), a.shape)
-    return f"{words}, with {a[place].item():.6g} at {list(map(int, place))}"
+    ours, theirs = (f"{each[place].item():.6g}" for each in (a, b))
+    return f"{words}, with {a[place] if ours == theirs else ours} at {list(map(int, place))}"
 
 
 def _is_cut_short(*values: Any) -> bool:

@@ -58,7 +58,7 @@ def chart(
     before, after = total(plain, "activation"), total(checkpointed, "activation")
     where = {0: "all of it", 1: first}.get(blocks, f"each of {blocks} blocks")
     if after >= before:
-        outcome = "so it would not help"
+        outcome = "so it would not help. Checkpoints round other parts were not tried"
     elif blocks:
         outcome = "and backward would remake the rest one block's worth at a time"
     else:

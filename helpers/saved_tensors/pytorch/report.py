@@ -9,6 +9,7 @@ from helpers.saved_tensors.pytorch.saved import (
     NeedsBackward,
     Pass,
     Save,
+    WritesItsInput,
     blocks,
     forward_pass,
     grouped,
@@ -23,6 +24,10 @@ OWN_HOOKS = (
 OWN_GRADIENT = (
     "The model takes a gradient inside its forward pass, so `saved_by` cannot tell what a "
     "checkpoint would free."
+)
+IN_PLACE = (
+    "`saved_by` gives no figure for checkpoints, because a block writes over its own input, as "
+    "one that begins with `ReLU(inplace=True)` does. A checkpoint could not run that block again."
 )
 HIDDEN_BLOCKS = (
     "`saved_by` cannot tell what a checkpoint would free, because it did not see the model's "
@@ -51,6 +56,8 @@ def report(f: Callable[..., Any], inputs: Sequence[Any]) -> Figure:
         second = forward_pass(f, inputs, prepare)
     except NeedsBackward:
         return chart_alone(plain.buffers, OWN_GRADIENT)
+    except WritesItsInput:
+        return chart_alone(plain.buffers, IN_PLACE)
     ran = {id(block) for block in blocks(cut)} & set(map(id, second.called))
     if blocks(cut) and not ran:
         return chart_alone(plain.buffers, HIDDEN_BLOCKS)

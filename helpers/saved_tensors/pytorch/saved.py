@@ -1,6 +1,7 @@
 """Run a forward pass, and list the buffers that its backward pass would need."""
 
 import gc
+import itertools
 import math
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -28,6 +29,10 @@ class Kept(NamedTuple):
 
 class NeedsBackward(ValueError):
     """A gradient was taken through one of our checkpoints, which have only a forward half."""
+
+
+class WritesItsInput(ValueError):
+    """A block changed its input in place, so it could not be run again from that input."""
 
 
 class Pass(NamedTuple):
@@ -154,19 +159,32 @@ def grouped(f: Any) -> Any:
     if type(f) is not nn.Sequential or blocks(f) or len(f) < 3:
         return f
     length = round(math.sqrt(len(f)))
-    return nn.Sequential(*(f[i : i + length] for i in range(0, len(f), length)))
+    starts = [0]
+    for i, layer in enumerate(f):
+        # A layer that works in place would overwrite the input that its block had saved.
+        if i - starts[-1] >= length and not getattr(layer, "inplace", False):
+            starts.append(i)
+    return nn.Sequential(*(f[i:j] for i, j in itertools.pairwise([*starts, len(f)])))
 
 
 def with_checkpoints(f: Callable[..., Any], save: Save) -> Callable[..., Any]:
     """f with a checkpoint round each of its blocks, or round it all if it has none."""
+    import torch
     from torch.autograd.graph import saved_tensors_hooks
 
     # The forward half of torch.utils.checkpoint, which would take seconds to import.
     def checkpoint(segment: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         inputs = [save(tensor, "checkpoint") for tensor in tensors_in([args, kwargs])]
         held = SimpleNamespace(inputs=inputs)  # stands in for all that the segment saves
+        before = versions(args)
         with saved_tensors_hooks(lambda _: held, run_again):
-            return segment(*args, **kwargs)
+            result = segment(*args, **kwargs)
+        if versions(args) != before:
+            raise WritesItsInput
+        return result
+
+    def versions(args: Sequence[Any]) -> list[int]:
+        return [x._version for x in args if torch.is_tensor(x) and not x.is_inference()]
 
     def run_again(_held: Any) -> NoReturn:
         raise NeedsBackward
