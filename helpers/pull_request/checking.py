@@ -27,6 +27,7 @@ from helpers.pull_request.fixes import FIXES, our_test
 from helpers.pull_request.runner import Run, Stopped, run_tests
 
 FRESH_COPY = "`project.fresh_copy()` makes an untouched copy beside your folder, to take it from."
+NEVER_CALLS = "Your test never calls the library. Test what the code does when it runs."
 
 
 class Refused(Exception):

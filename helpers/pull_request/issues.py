@@ -13,7 +13,14 @@ from helpers.kit import Shown, Verdict
 from helpers.kit.code import listing
 from helpers.kit.definitions import line_range
 from helpers.pull_request import showing
-from helpers.pull_request.checking import Attempt, ProjectExercise, Refused, is_written, prints
+from helpers.pull_request.checking import (
+    NEVER_CALLS,
+    Attempt,
+    ProjectExercise,
+    Refused,
+    is_written,
+    prints,
+)
 from helpers.pull_request.files import DATA, Files, changed, edited, original, unified_diff
 from helpers.pull_request.fixes import FIXES, OTHER_FIXES
 from helpers.pull_request.runner import run_tests
@@ -85,9 +92,7 @@ class Issue(ProjectExercise):
                 *prints(after),
             )
         if not after.called_library:
-            raise Refused(
-                "Your test never calls the library. Test what the code does when it runs."
-            )
+            raise Refused(NEVER_CALLS)
         regressions = {failed.test for failed in before.failures} & set(after.passed)
         if not regressions:
             raise Refused(

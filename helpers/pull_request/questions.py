@@ -7,7 +7,7 @@ no_first_prediction = Question(
     "load. What does the one remaining prediction give?",
     {
         "0.8, from the new weights": "The layer has to be used before the load for the fault to "
-        "show. The next cell confirms it.",
+        "show.",
         "0.6, from the old weights": "That would mean that the load itself fails. But we "
         "have seen that the weights are [4, 3] after it.",
         "An error, since the layer has never been called": "A layer needs no first call. It has "

@@ -6,7 +6,14 @@ from typing import Any
 
 from helpers.kit import Shown, Verdict
 from helpers.pull_request import showing
-from helpers.pull_request.checking import Attempt, ProjectExercise, Refused, is_written, prints
+from helpers.pull_request.checking import (
+    NEVER_CALLS,
+    Attempt,
+    ProjectExercise,
+    Refused,
+    is_written,
+    prints,
+)
 from helpers.pull_request.files import edited, original
 from helpers.pull_request.pulls import PULLS
 from helpers.pull_request.runner import run_tests
@@ -80,6 +87,8 @@ class Review(ProjectExercise):
                 "change too, such as a private name. Test a result that users rely on.",
                 showing.failure(after.failures[0]),
             )
+        if not before.called_library:
+            raise Refused(NEVER_CALLS)
         attempt.steps_done += 1
         return [showing.failure(exposing[0])]
 

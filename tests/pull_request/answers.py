@@ -7,6 +7,7 @@ CONV, WINDOWS, SCRATCH = "sprig/conv.py", "sprig/windows.py", "sprig/scratch.py"
 CODEC, QUANTIZED, CHECKPOINT = "sprig/codec.py", "sprig/quantized.py", "sprig/checkpoint.py"
 
 LOADS = "parameter.data = np.array(state[name], np.float32)"
+EACH = "for name, parameter in parameters.items():"
 KEY = "key = (self.weight, self.weight.version)"
 NEXT = "\n            "
 RAVEL = 'images.ravel(order="K")'
@@ -103,6 +104,18 @@ FIXES_THAT_FAIL = {
             [(MODULE, LOADS, f"{LOADS}{NEXT}for _, m in self.walk(): m._cache_key = None")],
             "share one parameter",
         ),
+        "counts only the first": (
+            [(MODULE, LOADS, f"{LOADS}\n        next(iter(parameters.values())).version += 1")],
+            "on either side",
+        ),
+        "loads no bias": (
+            [(MODULE, LOADS, "if 'weight' in name: parameter.assign(state[name])")],
+            "used to work",
+        ),
+        "loads while it checks": (
+            [(MODULE, f"        {EACH}{NEXT}{LOADS}", "            parameter.assign(state[name])")],
+            "used to work",
+        ),
         "keys on an id": ([(LAYERS, KEY, "key = id(self.weight.data)")], "old weights"),
         "resets the version": (
             [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version = -1")],
@@ -141,6 +154,17 @@ FIXES_THAT_FAIL = {
             [(TENSOR, "np.asarray(data,", "np.ascontiguousarray(data,")],
             "used to work",
         ),
+        "copies for convolution": (
+            [*FIXES[34], (CONV, "windows(x.data, size), 1", "windows(x.data.copy(), size), 1")],
+            "copy only when you must",
+        ),
+        "cuts the gradient off": (
+            [
+                (LAYERS, f"{name}(x,", f"{name}(Tensor(np.ascontiguousarray(x.data)),")
+                for name in ("conv2d", "avg_pool2d")
+            ],
+            "No gradient reaches",
+        ),
         "only pooling": (
             [
                 (
@@ -174,6 +198,10 @@ FIXES_THAT_FAIL = {
         "only the first layer": (
             [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(weight) > x.requires_grad")],
             "its input needs a gradient too",
+        ),
+        "copies every input": (
+            [*FIXES[38], (CONV, "windows(x.data, size), 1", "windows(x.data.copy(), size), 1")],
+            "as large as its input",
         ),
         "no sharing": (
             [(SCRATCH, "MAX_IDLE = 8", "MAX_IDLE = 0")],
@@ -220,6 +248,14 @@ FIXES_THAT_FAIL = {
             [FIXES[45][0], (CHECKPOINT, GUESS, 'axis = int(arrays[prefix + "scales_along"])')],
             "saved before your change",
         ),
+        "pickles": (
+            [
+                *FIXES[45],
+                (CHECKPOINT, "= layer.weight.axis", "= np.array(layer.weight.axis, object)"),
+                (CHECKPOINT, "np.load(path)", "np.load(path, allow_pickle=True)"),
+            ],
+            "pickle",
+        ),
         "saves the floats too": (
             [
                 *FIXES[45],
@@ -258,6 +294,16 @@ FIXES_THAT_FAIL = {
         "blocks for one input only": (
             [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
             "three inputs",
+        ),
+        "leaves large layers alone": (
+            [
+                (
+                    QUANTIZED,
+                    "(model, Linear):",
+                    "(model, Linear) and min(model.weight.shape) < 1000:",
+                )
+            ],
+            "most need to be quantized",
         ),
         "takes only a batch of rows": ([ROWS, NUMPY, in_blocks(16, axis=1)], "one row by itself"),
         "slices after decoding": (

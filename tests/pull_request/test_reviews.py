@@ -48,6 +48,11 @@ def test_another_way_to_show_the_fault_passes(attempt):
         ("pull_46", our_test("t/test_issue_42.py")["t/test_issue_42.py"], "open issues"),
         ("pull_46", "def test_it(): pass", "shows no difference"),
         ("pull_46", "def test_it(): assert not hasattr(Parameter, 'subtract')", "private name"),
+        (
+            "pull_46",
+            "import inspect\ndef test_it(): assert '-=' not in inspect.getsource(Parameter)",
+            "never calls the library",
+        ),
         ("pull_47", "def test_it(): assert not hasattr(Module, '_found')", "private name"),
         ("pull_49", "def test_it(): assert not hasattr(sprig, 'masks')", "private name"),
     ],

@@ -87,3 +87,11 @@ def test_the_layer_is_still_small(inputs, outputs, lines):
     weight all the time. The device has no room for that either."""
     share_kept, _ = measured(inputs, outputs, lines)
     assert share_kept < 0.25
+
+
+def test_a_large_layer_is_still_quantized(tmp_path):
+    """A call adds little memory, but a large layer's file is now far more than four bits a weight.
+    Large layers are the ones that most need to be quantized."""
+    layer = uneven(1000, 1000, "rows")
+    save(quantize(layer), tmp_path / "layer.npz")
+    assert (tmp_path / "layer.npz").stat().st_size < layer.weight.data.nbytes / 4

@@ -45,6 +45,17 @@ def test_pooling(layout):
     np.testing.assert_allclose(predict(AvgPool2d(2), LAYOUTS[layout](x)), expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("layer", [Conv2d(3, 2, 2), AvgPool2d(2)], ids=["Conv2d", "AvgPool2d"])
+def test_a_gradient_still_reaches_the_images(layer):
+    """No gradient reaches this layer's input any more, so a layer before it could not learn. A new
+    `Tensor` has no link to the one that its values came from."""
+    x = Tensor(images(), requires_grad=True)
+    y = layer(x)
+    assert y.requires_grad
+    y.sum().backward()
+    assert x.grad is not None
+
+
 @each_layout
 def test_training_on_a_tensor(layout):
     """Plain arrays give the right results. But here the images come as a `Tensor`, and the
@@ -66,10 +77,12 @@ def test_the_windows_of_ordinary_images_are_still_a_view():
         assert is_a_view
 
 
-def test_a_layer_does_not_copy_ordinary_images():
-    """The results are right, but a layer now copies even images that are packed in the usual order.
-    Please copy only when you must, or never."""
-    x, layer = np.ones((4, 4, 128, 128), np.float32), AvgPool2d(8)
+@pytest.mark.parametrize("layer", [Conv2d(4, 1, 1), AvgPool2d(8)], ids=["Conv2d", "AvgPool2d"])
+def test_a_layer_does_not_copy_ordinary_images(layer):
+    """The results are right, but each prediction now makes a new array as large as its images, even
+    if they are packed in the usual order. Please copy only when you must, or never."""
+    x = np.ones((4, 4, 128, 128), np.float32)
+    predict(layer, x)  # the first call may set up its working memory
     tracemalloc.start()
     try:
         predict(layer, x)

@@ -107,6 +107,15 @@ def test_prediction_still_reuses_its_working_memory():
     assert peak_bytes < MATRIX_BYTES / 2
 
 
+def test_prediction_does_not_copy_its_input():
+    """The gradients are right, but each prediction now makes a new array as large as its input. A
+    prediction has no backward pass to serve, and should allocate no more than it did."""
+    layer = Conv2d(4, 1, 1)
+    predict(layer, LARGE)
+    _, peak_bytes = memory_of(lambda: predict(layer, LARGE))
+    assert peak_bytes < LARGE.nbytes
+
+
 @pytest.mark.parametrize("backward", [True, False])
 def test_memory_does_not_pile_up(backward):
     """The gradients are right, but memory now piles up with every call. What a call keeps should

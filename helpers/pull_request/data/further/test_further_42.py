@@ -5,7 +5,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from sprig import Module, NormalizedLinear, Sequential, fit, load, predict, save
+from sprig import Linear, Module, NormalizedLinear, Sequential, fit, load, predict, save
 
 
 class Classifier(Module):
@@ -38,6 +38,26 @@ def test_every_load_takes_effect_at_any_depth(wrap):
         model.load_state(state)
         np.testing.assert_array_equal(layer.weight.data, NormalizedLinear(5, 3, seed).weight.data)
         check_predictions(model, layer)
+
+
+def test_a_layer_between_others():
+    """A layer still predicts with old weights when it has layers with weights on either side. Every
+    parameter that is loaded has changed."""
+    used, other = (
+        Sequential(Linear(3, 3, seed), NormalizedLinear(3, 3, seed), Linear(3, 2, seed))
+        for seed in (1, 2)
+    )
+    predict(used, np.eye(3))
+    used.load_state(other.state())
+    np.testing.assert_allclose(predict(used, np.eye(3)), predict(other, np.eye(3)), atol=1e-5)
+
+
+def test_a_very_small_change():
+    """New weights are not loaded when they are very close to the old ones."""
+    layer = NormalizedLinear(2, 1)
+    for weights in np.float32([[[3, 4]], [[3, 4.00001]]]):
+        layer.load_state({"weight": weights, "bias": [0]})
+        np.testing.assert_array_equal(layer.weight.data, weights)
 
 
 def test_weights_that_are_nearly_the_same():

@@ -64,6 +64,14 @@ def test_the_file_is_still_small(tmp_path):
     assert bits_a_weight < 6
 
 
+def test_the_file_still_holds_only_arrays(tmp_path):
+    """The file now holds a Python object, which NumPy stores with pickle. Loading a pickle can run
+    any code, so a stranger's model would no longer be safe to open. Please store plain arrays."""
+    save(quantize(Linear(2, 2)), tmp_path / "layer.npz")
+    with np.load(tmp_path / "layer.npz", allow_pickle=False) as arrays:
+        assert dict(arrays)
+
+
 @pytest.mark.parametrize(
     "scales, expected",
     [

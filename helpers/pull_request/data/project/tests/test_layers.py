@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from sprig import AvgPool2d, Conv2d, Linear, NormalizedLinear, ReLU, Sequential, predict
+from sprig.windows import windows
 
 IMAGE = np.arange(12).reshape(1, 1, 3, 4)
 
@@ -36,6 +37,10 @@ def test_a_window_must_fit():
         predict(AvgPool2d(4), IMAGE)
 
 
+def test_windows_cannot_be_written_to():
+    assert not windows(np.float32(IMAGE), 2).flags.writeable
+
+
 def test_parameters_are_found_at_any_depth():
     model = Sequential(Sequential(Conv2d(1, 1, 2), ReLU()))
     model.append(Linear(2, 2))
@@ -44,12 +49,15 @@ def test_parameters_are_found_at_any_depth():
 
 def test_load_state_takes_a_copy():
     layer = Linear(2, 1)
-    state = {"weight": np.float32([[1, 10]]), "bias": np.float32([0])}
+    state = {"weight": np.float32([[1, 10]]), "bias": np.float32([100])}
     layer.load_state(state)
     state["weight"][...] = 0
-    assert predict(layer, [[2, 3]]).tolist() == [[32]]
+    assert predict(layer, [[2, 3]]).tolist() == [[132]]
 
 
-def test_load_state_refuses_another_shape():
+@pytest.mark.parametrize("rest", [{"bias": [0, 0]}, {}])
+def test_a_state_that_does_not_fit_is_refused_and_changes_nothing(rest):
+    layer = Linear(2, 1)
     with pytest.raises(ValueError):
-        Linear(2, 1).load_state(Linear(3, 1).state())
+        layer.load_state({"weight": [[1, 10]], **rest})
+    np.testing.assert_array_equal(layer.weight.data, Linear(2, 1).weight.data)

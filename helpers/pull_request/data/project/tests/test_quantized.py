@@ -22,6 +22,17 @@ def test_one_large_column_does_not_spoil_the_rest():
     np.testing.assert_allclose(predict(quantize(layer), [[0, 1, 1]]), [[-1, 1]], rtol=1e-5)
 
 
+def test_an_input_of_another_width_is_refused():
+    with pytest.raises(ValueError):
+        predict(quantize(Linear(64, 2)), np.ones((1, 128)))
+
+
+def test_a_file_for_another_size_is_refused(tmp_path):
+    save(quantize(Linear(8, 8)), tmp_path / "model.npz")
+    with pytest.raises(ValueError):
+        load(quantize(Linear(4, 8)), tmp_path / "model.npz")
+
+
 @pytest.mark.parametrize("build", [network, lambda seed: quantize(network(seed))])
 def test_a_model_loads_as_it_was_saved(build, tmp_path):
     saved, loaded = build(seed=1), build(seed=2)
