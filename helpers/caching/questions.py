@@ -11,7 +11,7 @@ edit_first = Question(
     "How many outputs come back?",
     {
         "6: the edit is ignored again": "That would follow if the stride were fixed when the "
-        "layer is made. Run the next cell to see when it is fixed.",
+        "layer is made. It is fixed later than that.",
         "3: this time the edit counts": "Something happens at the first call.",
         "None: it raises an error": "Assigning to an attribute is ordinary Python, and Keras "
         "does not object to it at any time.",
@@ -73,8 +73,8 @@ what_next = Question(
     "How long did it stay in Keras?",
     {
         "Hours": "It landed at 11:05 and was undone at 14:55.",
-        "Months": "It never reached a release in this form. Read on.",
-        "Years": "The idea has lasted that long, but this commit did not. Read on.",
+        "Months": "It never reached a release in this form.",
+        "Years": "The idea has lasted that long, but this commit did not.",
     },
     answer="Hours",
 )

@@ -97,6 +97,13 @@ begin(ex, edition=3)
 # ---
 # Ask the room to work out the second window before you move the slider. Expect 432.
 
+# %% [markdown] tags=["point"]
+# ### Each window gives one output
+#
+# ---
+# Ask what the digits of 432 have in common with its window. Expect "they are the window,
+# backwards". Then ask how many places the window has. Expect 5.
+
 # %% tags=["slide", "cover"]
 explorers.sliding()
 
@@ -178,6 +185,13 @@ convolve(x, kernel, stride=2)
 # ---
 # Ask which of the three changes the number of weights. Expect some to say dilation. None does.
 
+# %% [markdown] tags=["point"]
+# ### Padding, stride and dilation
+#
+# ---
+# Ask which setting gives more outputs, and which gives fewer. Expect "padding gives more", and
+# "stride gives fewer". Dilation gives fewer too, since a wider window has fewer places.
+
 # %% tags=["slide"]
 figures.settings()
 
@@ -201,6 +215,12 @@ figures.settings()
 # ---
 # Ask how many kernels turn 3 channels into 5. Expect 15: five filters of three kernels each.
 
+# %% [markdown] tags=["point"]
+# ### Two channels in, one number out
+#
+# ---
+# Ask why the answer is one number and not two. Expect "the two results are added": 4 + 3 = 7.
+
 # %% tags=["slide"]
 figures.two_channels()
 
@@ -220,6 +240,13 @@ figures.two_channels()
 #
 # The next picture has a batch of one image, and every setting. Begin with the last two sliders, and watch
 # the number of kernels. Then try the others, one at a time, and watch the size of the output.
+
+# %% [markdown] tags=["point"]
+# ### A whole layer
+#
+# ---
+# Before you move a slider, ask whether it will change the number of kernels or the size of the
+# output. Expect "only the channels change the kernels".
 
 # %% tags=["slide"]
 explorers.image()
@@ -276,6 +303,13 @@ conv(images, weights, stride=2).shape
 #
 # ---
 # Ask who has reviewed a pull request, and where they began. Expect "at the top of the diff".
+
+# %% [markdown] tags=["point"]
+# ### Two hunks
+#
+# ---
+# Ask what `-` and `+` mean, and what the unmarked lines are for. Expect "removed", "added", and "to
+# show where we are". Leave which hunk matters for the vote.
 
 # %% tags=["slide"]
 from helpers.start import pull_request

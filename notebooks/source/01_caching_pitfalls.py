@@ -80,6 +80,13 @@ begin(ex, edition=3)
 # ---
 # Ask what stride 2 should have given. Expect 321, 543, 765. Then show it on the next slide.
 
+# %% [markdown] tags=["point"]
+# ### What should have come out
+#
+# ---
+# Set the stride to 2, and compare it with the six outputs that we got. Then ask what the first
+# causal output will be, at stride 1. Expect 100, from two zeros and the 1.
+
 # %% tags=["slide"]
 explorers.windows()
 
@@ -120,6 +127,17 @@ trained = conv1d("before", DIGITS)
 print("first call: ", trained(x))
 trained.kernel = 2 * trained.kernel
 print("second call:", trained(x))
+
+# %% [markdown] tags=["point"]
+# ### The layer stores its settings, in an op
+#
+# - It notices new weights, and an edit before the first call. It misses a later edit.
+# - It hands its arithmetic to a function, an **op**: `convolution(x, kernel, strides, padding,
+#   dilation_rate)`.
+# - The last three arguments seldom change. So it fills them in once, and stores the result.
+#
+# ---
+# Ask why the weights are not filled in too. Expect "training changes them at every step".
 
 # %% [markdown]
 # The new weights counted too. So the layer has not stored its outputs, and it has not stored its
@@ -225,7 +243,14 @@ print("stride 2:", mine(x))
 # - On the next slide: which lines store something, and when does each run?
 #
 # ---
-# Expect everyone to find the op. Fewer will count `_is_causal`, since a flag does not look like a cache.
+# Ask why the layer must not tell the op `"same"`. Expect "the op would add zeros of its own".
+
+# %% [markdown] tags=["point"]
+# ### Which lines store something?
+#
+# ---
+# `partial` fills in arguments, as their `freeze` did. Ask for each line that assigns to `self`, and
+# when it runs. Expect the op, in `build`. Wait for the second: `_is_causal`, in `__init__`.
 
 # %% tags=["slide"]
 source(Conv1DBefore)
@@ -236,6 +261,13 @@ source(Conv1DBefore)
 
 # %%
 questions.flag_first
+
+# %% [markdown] tags=["point"]
+# ### Two caches, filled at two times
+#
+# ---
+# Time runs to the right. Ask why an edit before the first call is safe for the stride, and too late
+# for the padding. Expect "the flag is stored sooner, in `__init__`".
 
 # %% tags=["slide"]
 figures.stored_when()
@@ -253,6 +285,27 @@ figures.stored_when()
 # is such code. It adds one zero for each place that the window reaches back: 2 zeros at dilation 1,
 # and 4 at dilation 2. So let us make a causal layer, call it, and then set its dilation to 2.
 
+# %% [markdown] tags=["point"]
+# ### Half of the layer can be up to date
+#
+# - `pad_causal` reads the current dilation: 2 zeros at dilation 1, and 4 at dilation 2.
+# - Call a causal layer on 8 inputs. Set its dilation to 2, and call it again. How many outputs?
+#
+# . . .
+#
+# - It adds 4 zeros, but the stored op still has dilation 1.
+#
+# ---
+# Ask how many outputs the old settings give, and how many the new. Expect 8 both times. Then take
+# guesses before you show the last line.
+
+# %% [markdown] tags=["point"]
+# ### Ten outputs, which is right for no setting
+#
+# ---
+# Ask which part of the picture is new, and which is stale. Expect "the four zeros are new, and the
+# window is stale". A window 3 wide fits along 12 values in 10 places.
+
 # %% tags=["slide"]
 figures.ten_outputs()
 
@@ -266,8 +319,27 @@ figures.ten_outputs()
 # it, edits it, and compares its second call with a fresh layer's. Try some edits, and watch which
 # stored values go stale.
 
+# %% [markdown] tags=["point"]
+# ### The explorer: a used layer, beside a new one
+#
+# ---
+# We call the new one a **fresh** layer: it has no past, so it is right. Take an edit from the room,
+# and ask which stored values it will make stale. Expect a change of padding to be the hard one,
+# since both caches depend on it.
+
 # %% tags=["slide", "cover"]
 explorers.snapshot()
+
+# %% [markdown] tags=["point"]
+# ### The wrong length is the lucky case
+#
+# - The next layer is likely to reject an output of the wrong length. Wrong values get through.
+# - A **history** is a list of edits and calls.
+# - Ours was `[Call(8), Edit("strides", 2), Call(8)]`, where 8 is the length of the input.
+#
+# ---
+# Ask why a wrong length is lucky. Expect "something fails at once, where wrong values would go on
+# into training".
 
 # %% [markdown]
 # An output of the wrong length is the lucky case, because the next layer is likely to reject it and
@@ -297,6 +369,13 @@ ex.sneaky.check(sneaky)
 
 # %%
 questions.saved_model
+
+# %% [markdown] tags=["point"]
+# ### The layer that you load is not the one that you tested
+#
+# ---
+# Ask what a file holds. Expect "settings and weights". The op is not in it, so a loaded layer is a
+# fresh one. We saw the same in real Keras.
 
 # %% tags=["slide"]
 figures.saved_and_loaded(layer)
@@ -361,7 +440,15 @@ ex.agrees.check(agrees)
 # learn from. So we **shrink** it. We drop one step, and see whether what is left still fails. If it
 # does, that step was not needed. We go on until no step can be dropped.
 
-# %%
+# %% [markdown] tags=["point"]
+# ### A random history that fails, shrunk
+#
+# ---
+# We tried random histories until the detector said no. Then we dropped each step that the failure
+# did not need. Ask what the three that remain say. Expect "call, edit, call": our bug, found by a
+# program that knew nothing of it.
+
+# %% tags=["slide"]
 agrees = ex.agrees.use()
 
 
@@ -412,6 +499,7 @@ figures.shrinking(found, shrunk)
 # - Keep a **key** beside the op: the settings that it was made from.
 # - If the key matches, that is a **hit**: use the op again. If not, a **miss**: make a new one.
 # - Or store nothing, and read the settings at every call.
+# - In the exercise, the class `CachingConv1D` gives you `self.make_op()`.
 #
 # ---
 # Ask which is better, and what they would need to know to decide. Expect "how much the cache saves".
@@ -462,6 +550,14 @@ ex.no_cache.check(LiveConv1D)
 # %%
 questions.saving
 
+# %% [markdown] tags=["point"]
+# ### What the cache saved
+#
+# ---
+# Ask why the saving is so small. Expect "the op still does all of the arithmetic". The top two bars
+# differ by less than their noise, so we timed the saving alone, with a convolution that does
+# nothing.
+
 # %% tags=["slide"]
 figures.recorded_saving()
 
@@ -489,6 +585,13 @@ figures.recorded_saving()
 # ---
 # Ask what a cache would have to save before they kept it. Expect "a share of the whole call", and not an absolute time.
 
+# %% [markdown] tags=["point"]
+# ### The change, in our model
+#
+# ---
+# Ask which of their two fixes this is. Expect "no cache". Then ask what is left that could go
+# stale. Expect "nothing": `__init__` and `build` have gone.
+
 # %% tags=["slide"]
 diff(Conv1DBefore, Conv1DAfter)
 
@@ -510,6 +613,23 @@ diff(Conv1DBefore, Conv1DAfter)
 # row is one statement of the real file, with its real line number, told in our words. As before, `-`
 # marks a removed row and `+` an added one. A `~` marks a long statement of which only some lines changed.
 # The first hunk is the end of `__init__`.
+
+# %% [markdown] tags=["point"]
+# ### The same change, in Keras
+#
+# - Each row is one statement of the real file, with its line number, in our words.
+# - A `-` marks a removed row, and a `+` an added one. A `~` row changed in part.
+# - It touches the three methods that you know: `__init__`, `build` and `call`.
+#
+# ---
+# Ask where they expect the flag to go from, and where the op. Expect `__init__`, and `build`.
+
+# %% [markdown] tags=["point"]
+# ### The flag goes
+#
+# ---
+# Ask whether anything else here is worked out from a setting and stored. Expect the order of the
+# axes. Our model has no such setting, and our reading is that an edit to it would still be ignored.
 
 # %% tags=["slide"]
 real.hunk("A")
@@ -533,6 +653,13 @@ questions.new_stride
 # Here are the two versions of `call` side by side. Most rows on the right have no `+`, although they
 # are new to this method. A diff compares lines of text, and these lines were already in the file, at
 # the end of `build`. In effect, the author moved the heading of `call` up above them.
+
+# %% [markdown] tags=["point"]
+# ### `call`, before and after
+#
+# ---
+# Ask why most of the new `call` has no `+`. Expect "those lines were in `build`". A diff compares
+# text, and the author in effect moved the heading of `call` up above them.
 
 # %% tags=["slide"]
 real.hunk("C")
@@ -558,7 +685,15 @@ questions.what_next
 # - What will the detector say about each version?
 #
 # ---
-# Ask why the failing history for 2.7 needs no earlier call. Expect "the flag is stored in `__init__`".
+# Ask why a correct change might be undone. Expect "it broke something". No reason was given. Our
+# guess is that other people's subclasses used the stored op by its private name.
+
+# %% [markdown] tags=["point"]
+# ### The detector, on three versions
+#
+# ---
+# Ask what is different about the last history. Expect "no call comes before the edit". So it cannot
+# be the op. It is the flag, which the second attempt left behind.
 
 # %% tags=["slide"]
 names = {"before": "Before", "after": "The pull request", "2.7": "Keras 2.7"}
@@ -593,6 +728,14 @@ table(["Version", "Bug found"], rows)
 #
 # ---
 # Ask where their own training loops call the optimizer. It must be outside the block.
+
+
+# %% [markdown] tags=["point"]
+# ### What will the three lines print?
+#
+# ---
+# Take a prediction for each printed line before the next key. Expect 4, 0 and 0 from anyone who
+# forgets the 16-bit copy. The second is 4.
 
 
 # %% tags=["slide"]
@@ -647,7 +790,15 @@ in_pytorch(ex, old_weights)
 # - The patch keeps the table of positions, to save time. The tests pass.
 #
 # ---
-# Ask what the stored table was worked out from. Expect "the length", and then ask what the patch checks about the length.
+# Ask what the positions are worked out from. Expect "the length, and the limit". Then show the
+# code.
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote. Expect some to approve, since a table that is too short is made again. But a short
+# prompt after a long one gets squeezed positions. Leave that for the exercise to show.
 
 # %% tags=["slide"]
 from helpers.caching.review import CachedPositions, Positions

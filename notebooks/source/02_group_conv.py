@@ -73,6 +73,8 @@ begin(ex, edition=3)
 # - Each run of filters reads only its own group, so the weights have shape (filters, channels / G,
 #   height, width).
 # - Our blur has 3 groups: red from red, green from green, blue from blue.
+# - In the code, `x` is (N, C, H, W), `w` is (M, C/G, R, S) for M filters of R×S, and `y` is (N, M,
+#   OH, OW).
 #
 # ---
 # Ask why a blur should not be an ordinary convolution. Expect "most of the weights would be zeros".
@@ -84,6 +86,13 @@ questions.poke
 # The picture joins each output channel to the input channels that its filter reads. Slide from 1
 # group to 6, and watch the wires go. The slider skips 4 and 5, because 6 channels cannot be cut
 # into 4 or 5 equal groups.
+
+# %% [markdown] tags=["point"]
+# ### Each filter reads only its own group
+#
+# ---
+# Each wire is one kernel. Ask how many there will be with 1 group, and with 6, before you slide.
+# Expect 72, and 12.
 
 # %% tags=["slide"]
 explorers.groups()
@@ -151,7 +160,15 @@ figures.batches({"Caffe2": together, "Slicing in NumPy": sliced(batch, blur, 3)}
 # - An array with no gaps is **packed**. Then each stride is the product of the sizes after it.
 #
 # ---
-# On the next slide, ask for the address of g, in row 1 and column 2. Expect 0 + 1 × 4 + 2 × 1 = 6.
+# Ask for the strides of a packed array of shape (3, 4). Expect (4, 1). Say that these have nothing
+# to do with the stride of a convolution's window.
+
+# %% [markdown] tags=["point"]
+# ### A table, laid out in memory
+#
+# ---
+# Ask for the address of g, in row 1 and column 2. Expect 0 + 1 × 4 + 2 × 1 = 6. Then ask what in
+# memory marks the end of a row. Expect "nothing".
 
 # %% tags=["slide"]
 figures.table_in_memory()
@@ -196,6 +213,13 @@ ex.read.check(read)
 # too is laid out end to end: rows make a channel, channels make an image, and images make the
 # batch.
 
+# %% [markdown] tags=["point"]
+# ### Our batch, laid out in memory
+#
+# ---
+# The shape is (2, 3, 66, 100). Ask for the strides, from the last axis backwards. Expect 1, 100,
+# 6,600 and 19,800. Only the shape was needed, because the batch is packed.
+
 # %% tags=["slide"]
 figures.photos_in_memory(batch)
 
@@ -239,6 +263,13 @@ questions.corner
 # packed strides for that shape. Make it read the corner, `a b c` and `e f g`. Then make it read
 # `table[1:, 1:]`, which is `f g h` and `j k l`.
 
+# %% [markdown] tags=["point"]
+# ### Make it read the corner
+#
+# ---
+# It starts with the packed strides. Ask which slider turns `d e f` into `e f g`. Expect "the row
+# stride, to 4". Then ask for `f g h` and `j k l`. Expect "the pointer, to 5".
+
 # %% tags=["slide"]
 explorers.descriptor()
 
@@ -256,6 +287,13 @@ explorers.descriptor()
 # the cup out of the coffee photograph with your `read`, one colour at a time. The cut is 54 columns
 # wide, and the photograph is 100 wide. So the true row stride is 100, and the packed one would be
 # 54.
+
+# %% [markdown] tags=["point"]
+# ### A cut 54 columns wide, from a photograph 100 wide
+#
+# ---
+# Ask whether any part of the right-hand picture is right. Expect "the top row", which starts at the
+# pointer. Then ask why there was no error. Expect "every address holds a good number".
 
 # %% tags=["slide"]
 read = ex.read.use()
@@ -300,6 +338,13 @@ figures.readings({"Row stride 100, the true one": true, "Row stride 54, the pack
 # Ask which two values call 0 ought to handle. Expect the reds, 11 and 21. Leave what it does read
 # for the vote.
 
+# %% [markdown] tags=["point"]
+# ### Three calls, three pointers
+#
+# ---
+# Ask how far apart the pointers are, and whether they are right. Expect "1 address", and "yes".
+# That distance is the **offset**.
+
 # %% tags=["slide"]
 figures.three_pointers()
 
@@ -317,11 +362,26 @@ figures.three_pointers()
 # (2, 1, 1, 1). It hands that to `set_4d_tensor_descriptor`, a library function that takes a shape
 # alone and fills in packed strides. (*Tensor* is the frameworks' word for an array.)
 
+# %% [markdown] tags=["point"]
+# ### Caffe2's loop, in our model
+#
+# ---
+# Ask what changes from one call to the next. Expect "only the pointers". Then ask what
+# `describe_group` tells the library about strides. Expect "nothing". `search` is about speed, and
+# plays no part in the fault.
+
 # %% tags=["slide"]
 source(ConvOpBefore.run, ConvOpBefore.describe_group)
 
 # %%
 questions.first_call
+
+# %% [markdown] tags=["point"]
+# ### What call 0 should read, and what it does
+#
+# ---
+# Ask why the library assumed 1. Expect "it was told that an image has one channel". The descriptor
+# of the output has the same fault.
 
 # %% tags=["slide"]
 figures.two_strides()
@@ -354,12 +414,22 @@ figures.two_strides()
 # - One group is a slice, so its images lie **3** apart. From the shape alone, the library assumed
 #   **1**.
 # - So the calls write addresses 0 and 1, then 1 and 2, then 2 and 3.
+#
+# . . .
+#
 # - Each call covers the mistake of the one before, so the cat is right. Addresses 4 and 5 are never
 #   written.
 #
 # ---
-# Before the last line, ask why the cat is perfect. On the next slide the weights are 1, 10 and 100:
-# ask which one made the coffee's red. Expect "the blue one".
+# Before the last line, ask why the cat is perfect, if call 0 spoils address 1. Expect "the next call
+# writes over it".
+
+# %% [markdown] tags=["point"]
+# ### All three calls, with the weights 1, 10 and 100
+#
+# ---
+# Read it from the top down. Ask which weight made the coffee's red. Expect "the blue one", 100.
+# Then ask where the coffee's green and blue went. Expect "they were never written".
 
 # %% tags=["slide"]
 explorers.memory()
@@ -456,6 +526,14 @@ figures.batches({"Before": together, "Repaired": Repaired(group=3)(batch, blur)}
 # Ask what stride between images the library now assumes for shape (2, 3, 1, 1). Expect 3, the true
 # one.
 
+# %% [markdown] tags=["point"]
+# ### The change, in our model
+#
+# ---
+# Ask what has become of the loop and the offsets. Expect "the library does the cutting". If someone
+# asks why Caffe2 did not use their repair: by our reading, one of MIOpen's routines ignored the
+# stride between images.
+
 # %% tags=["slide"]
 diff(ConvOpBefore.run, ConvOpNative.run)
 
@@ -499,8 +577,9 @@ for name, op in [("before", ConvOpBefore(group=3)), ("after", ConvOpNative(group
 # - The new code makes its descriptors only when a shape has changed.
 #
 # ---
-# Expect some votes for the offset. Ask those voters whether the first image came out right, and
-# what that says about the pointers.
+# Ask for the three steps of our `run`. Expect descriptors, offsets and the loop. In the vote that
+# follows, some will choose the offset. Ask them whether the first image came out right, and what
+# that says about the pointers.
 
 # %%
 questions.wrong_place
@@ -517,6 +596,13 @@ questions.right_place
 # Last, here is the call to the library, before and after. The single call is not marked as new,
 # because the old file already made it, further down, for layers with one group. Now every layer
 # takes that path.
+
+# %% [markdown] tags=["point"]
+# ### One call, in place of a loop
+#
+# ---
+# Ask why the single call has no `+`. Expect a pause. The old file already made it, for layers with
+# one group, and now every layer takes that path.
 
 # %% tags=["slide"]
 real.hunk("D")
@@ -541,8 +627,16 @@ real.hunk("D")
 # - `fused=True` hands the step to one fast routine.
 #
 # ---
-# Ask which addresses a routine would write if it assumed packed strides. Expect 0, 1, 2 and 3,
-# which is the top row.
+# Ask for the shape and the strides of that slice. Expect (2, 2), and (4, 1).
+
+
+# %% [markdown] tags=["point"]
+# ### Which four values does the fused step raise?
+#
+# ---
+# Take a prediction before the next key. Expect "0, 1, 4 and 5" from some, and "the top row" from
+# those who suspect packed strides. Then ask how it resembles the coffee. That the routine assumes
+# packed strides is our reading of this output.
 
 
 # %% tags=["slide"]
@@ -598,8 +692,16 @@ in_pytorch(ex, trains_a_slice)
 # - To avoid the copy, the patch runs along the axis with the shorter stride first. The tests pass.
 #
 # ---
-# Ask what `samples[c::channels]` assumes about memory. Expect "that it lies frame by frame", and
-# then ask for an array that does not.
+# Ask which stride is the shorter in an ordinary clip. Expect "the one between channels". Then show
+# the code.
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote. Expect some to approve, since only one argument changes. A clip that is stored
+# channel by channel, such as a transpose, gets its channels mixed. Leave that for the exercise to
+# show.
 
 # %% tags=["slide"]
 from helpers.group_conv.review import patched_peaks, peaks

@@ -140,8 +140,8 @@ figures.direct_and_gemm()
 # - `tiny`: 512 images of 4×4, and 16 filters of 3×3.
 #
 # ---
-# Take the vote, and then let everyone run the race in the notebook. The next chart is
-# our recording. It ranks our NumPy code and no GPU. From here on, the model uses those times.
+# Ask which layer looks hardest for direct. Expect `blur`, with its 441 weights. After the vote on
+# the next slide, let everyone run the race in the notebook.
 
 # %%
 questions.one_winner
@@ -173,9 +173,10 @@ figures.winners({name: race(layer) for name, layer in LAYERS.items()})
 # ### Four layers, four winners
 #
 # ---
-# Each panel has a scale of its own. Ask why GEMM wins on `digits` and loses on `audio`. Expect
-# "32 filters share the copy, where `audio` has only one". The winner depends on the layer and the
-# machine, so TensorFlow measures.
+# This is our recording. It ranks our NumPy code and no GPU, and from here on the model uses these
+# times. Each panel has a scale of its own. Ask why GEMM wins on `digits` and loses on `audio`.
+# Expect "32 filters share the copy, where `audio` has only one". The winner depends on the layer
+# and the machine, so TensorFlow measures.
 
 # %% tags=["slide"]
 figures.winners()
@@ -390,7 +391,7 @@ explorers.room(ex.find.use())
 # ### Search once, and cache the result
 #
 # - For `blur`, a search takes 17 ms, and the winner takes under 1.
-# - So TensorFlow stores a **config**, under the layer's shapes.
+# - So TensorFlow stores its decision, called a **config**, under the layer's shapes.
 # - A **miss** searches and stores. A **hit** finds the config waiting.
 # - Either way, the output comes from the **real run** that follows.
 #
@@ -401,8 +402,8 @@ explorers.room(ex.find.use())
 # ### One call, in the faulty model
 #
 # ---
-# `RocmBefore` is the faulty model. ROCm is the software for AMD's GPUs. `best` is the first
-# result of Find. Ask what the last two lines can see. Expect "the config, and not `best`".
+# `best` is the first result of Find. Ask which lines run on a miss, and which on a hit. Expect "all
+# of them", and "all but the three under `if`". Leave what follows from that for the vote.
 
 # %% tags=["slide"]
 source(RocmBefore.compute)
@@ -436,15 +437,15 @@ for call in (1, 2):
 # - The fifth, `mix`, has a 1×1 kernel. Its image already is the matrix, so GEMM copies nothing.
 #
 # ---
-# Let pairs look for the rule before you go on. If they blame FFT or GEMM, point to `digits` and
-# `mix`: the same winner, and only one crashes.
+# Ask whether FFT itself can be at fault. Expect "no, since it ran inside Find".
 
 # %% [markdown] tags=["point"]
 # ### Which real runs fail?
 #
 # ---
-# Ask pairs for a rule that tells the failures from the rest. Expect "the winner needs scratch".
-# Do not confirm it yet: it is the next exercise, and the notebook has this table.
+# Ask pairs for a rule that tells the failures from the rest. If they blame FFT or GEMM, point to
+# `digits` and `mix`: the same winner, and only one crashes. Expect "the winner needs scratch". Do
+# not confirm it yet: it is the next exercise, and the notebook has this table.
 
 # %% tags=["slide"]
 figures.evidence()
@@ -650,15 +651,16 @@ table(["Layer", "Outcome"], [(name, outcome(tf, layer)) for name, layer in LAYER
 # - The real run reads it.
 #
 # ---
-# `Rocm` is the mended class, named after ROCm, the software for AMD's GPUs. CUDA is NVIDIA's. Say
-# again that the bug never shipped: the feature and the fix arrived together.
+# Ask which of the three parts their own answer had. Expect "all three". Say again that the bug
+# never shipped: the feature and the fix arrived together.
 
 # %% [markdown] tags=["point"]
 # ### The change, in our model
 #
 # ---
-# Ask the room to point to the write and the read. Expect `remember`, which now keeps the size,
-# and `scratch_size`, which gives it back.
+# `Rocm` is the mended class, named after ROCm, the software for AMD's GPUs. Ask the room to point
+# to the write and the read. Expect `remember`, which now keeps the size, and `scratch_size`, which
+# gives it back.
 
 # %% tags=["slide"]
 diff(RocmBefore, Rocm)
@@ -723,7 +725,8 @@ questions.size_never_set
 #
 # ---
 # Ask which single statement mends the fault that they have just found. Expect line 2735 on the
-# right, which sets the size from the config.
+# right, which sets the size from the config. No user met the old code's fault, because nothing
+# called this function yet. The pull request added the callers and this line together.
 
 # %% tags=["slide"]
 real.hunk("E")
@@ -825,8 +828,8 @@ im2col_size(conv_layer(channels=16, size=(35, 35), filters=16, kernel=3))
 # - `CachedReader` searches once, and remembers. The tests pass.
 #
 # ---
-# Ask what the search returns, and what the patch stores. Expect "a column and a unit", and "only
-# the column".
+# Ask what they would want to know about any patch that remembers a search. Expect "what the search
+# returned, and what is kept". Then show the code.
 
 # %% [markdown] tags=["point"]
 # ### Would you approve this patch?
@@ -1179,9 +1182,9 @@ table(["Direction", "Winner", "Scratch bytes"], [(d, *tf.plan(example(), d)) for
 # Here is the real config as it was before the pull request. Beside the winner it has
 # `algorithm_no_scratch`, a second choice for when memory is short. Either may be left unset.
 #
-# Make it able to hold a `scratch_size` too, without breaking code that already makes configs. An
-# unset size is not the same as 0. Two configs should be equal only if they hold the same decision
-# in every field. (About 4 lines.)
+# Make it able to hold a `scratch_size` too. Code that already makes configs passes the winner first
+# and anything else by name, and it must go on working. An unset size is not the same as 0. Two
+# configs should be equal only if they hold the same decision in every field. (About 4 lines.)
 
 
 # %%

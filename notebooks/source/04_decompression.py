@@ -71,11 +71,18 @@ begin(ex, edition=3)
 # ### The model that would not fit
 #
 # - **Flash** holds the model's file: we have 24,576 bytes. **RAM** holds what changes: we have 10,240.
-# - The file takes 30,656 bytes, and each weight is already a single byte.
+# - The file takes 30,656 bytes, and each weight is already a single byte, an **int8**.
 # - A layer's weights are its **filter**. Those that feed one output are a **channel**.
 #
 # ---
 # Ask how a weight could take less than a byte. Expect "fewer bits", and then ask how to keep the large values.
+
+# %% [markdown] tags=["point"]
+# ### Where the bytes go
+#
+# ---
+# Ask which filter they would compress first. Expect `dense1`, the largest. Agree for now: the
+# lesson will overturn that choice.
 
 # %% tags=["slide", "cover"]
 figures.classifier()
@@ -106,10 +113,18 @@ figures.classifier()
 # - 3 bits can tell 8 groups apart, so the **bit width** is 3.
 #
 # ---
-# Say that clustering is the only step that loses anything.
+# Ask how many groups 2 bits, or 4, could tell apart. Expect 4, and 16. Say that clustering is the
+# only step that loses anything.
 
 # %%
 questions.clustered_size
+
+# %% [markdown] tags=["point"]
+# ### Eight values, and an index for each weight
+#
+# ---
+# Ask why the file is no smaller. Expect "each weight still takes a byte". Then ask how many bits an
+# index needs. Expect 3.
 
 # %% tags=["slide"]
 clustered = plain.cluster({"dense1": 3})
@@ -139,7 +154,14 @@ figures.table_and_indices(clustered)
 # - `dense1` falls from 12,288 bytes to 4,608 of indices and 384 of tables. The file fits.
 #
 # ---
-# Point at the third index, which is split between two bytes.
+# Ask where 4,608 and 384 come from. Expect 12,288 × 3 bits, and 48 tables of 8 values.
+
+# %% [markdown] tags=["point"]
+# ### Packing: join the bits, and cut them into bytes
+#
+# ---
+# Ask which index is split between two bytes. Expect "the third". Then ask how many indices would
+# fill their bytes exactly. Expect 8, which take 3 bytes.
 
 # %% tags=["slide"]
 explorers.bits()
@@ -192,7 +214,15 @@ print(f"file: {small.flash:,} bytes, where we have room for {FLASH:,}")
 # - Write each weight down. That has to be in RAM.
 #
 # ---
-# Step through three weights, and have the room call out each value. Then change the channel.
+# Ask why the weights cannot be written beside the indices. Expect "those are in flash, which a
+# running program only reads".
+
+# %% [markdown] tags=["point"]
+# ### One weight, from bits to RAM
+#
+# ---
+# Ask the room for each next weight before you move the slider. Expect 0, and then 27. Then change
+# the channel, and ask why the table changed. Expect "each channel has its own".
 
 # %% tags=["slide"]
 explorers.decoding()
@@ -274,13 +304,22 @@ print(f"accuracy, decoding dense1 on the way: {accuracy(small, decode=my_decoder
 # %% [markdown] tags=["point"]
 # ### Memory is planned once
 #
-# - At start-up, the runtime gives everything a fixed place in RAM.
+# - The **runtime** is the library that runs a model. One run is an **inference**.
+# - At start-up, it gives everything a fixed place in RAM.
 # - Uncompressed weights need none: they are read from flash.
 # - **Activations**, the arrays between layers, share bytes by taking turns.
 # - Memory that a layer borrows for its own step is **scratch**.
 #
 # ---
 # Ask why a thermostat should not ask for memory as it goes. Expect "it might fail when nobody is there".
+
+# %% [markdown] tags=["point"]
+# ### The plan before compression
+#
+# ---
+# Time runs to the right, and each block is an activation. Ask which blocks are needed while
+# `dense1` runs. Expect two: 256 bytes in, and 48 out. Then ask where the weights are. Expect "in
+# flash".
 
 # %% tags=["slide"]
 figures.plain_plan()
@@ -325,7 +364,15 @@ figures.plain_plan()
 # - `eval` runs for every input, and exchanges the handle for the memory.
 #
 # ---
-# Say aloud that this is not the kernel of a convolution.
+# Say that this is not the kernel of a convolution. Ask why `eval` cannot ask for the memory itself.
+# Expect "the plan has been made by then".
+
+# %% [markdown] tags=["point"]
+# ### A handle is like a cloakroom ticket
+#
+# ---
+# Ask why the runtime cannot give the place at once. Expect "it has not heard from the other
+# layers".
 
 # %% tags=["slide"]
 figures.handles()
@@ -339,6 +386,14 @@ figures.handles()
 # that input is stored, and reads as many bytes as the input's shape calls for. `fully_connected`
 # does the arithmetic.
 
+# %% [markdown] tags=["point"]
+# ### The dense kernel, before the pull request
+#
+# ---
+# `context` is the runtime, and `node` is the layer. `get_tensor_data` reads as many bytes as the
+# shape of that input calls for. Ask where this kernel asks whether the filter is compressed. Expect
+# "nowhere".
+
 # %% tags=["slide"]
 source(before.FullyConnected)
 
@@ -347,6 +402,13 @@ source(before.FullyConnected)
 
 # %%
 questions.old_kernel
+
+# %% [markdown] tags=["point"]
+# ### The old kernel takes indices for weights
+#
+# ---
+# Ask why there is no error. Expect "any byte is a valid weight". The shape still says 48 by 256, so
+# the kernel reads 12,288 bytes where 4,608 are stored.
 
 # %% tags=["slide"]
 print(f"accuracy with the old kernels: {accuracy(small, kernels=kernels.BEFORE):.1%}")
@@ -420,10 +482,19 @@ print(f"accuracy: {accuracy(small, kernels=my_kernels, decode=my_decoder):.1%}")
 # - We have 10,240 bytes of RAM.
 #
 # ---
-# Do not hint. Ask one voter for each option to say what is in the scratch.
+# Ask what the new block holds. Expect "the decoded weights". Do not hint at its size: that is the
+# next vote.
 
 # %%
 questions.scratch_size
+
+# %% [markdown] tags=["point"]
+# ### The file fits, and the plan does not
+#
+# ---
+# Ask what 1 bit will do to the tall block, and then slide there. Expect some to say "a third as
+# tall". It does not move. Then compress `conv2` too, and ask why the RAM stays the same. Expect
+# "they take turns".
 
 # %% tags=["slide"]
 explorers.scratch()
@@ -471,7 +542,7 @@ explorers.scratch()
 # - The arithmetic expects ordinary weights, so the whole filter is decoded first.
 # - That is 12,288 bytes at any width. With input and output, 12,592.
 # - Layers take turns with the same bytes, so each decodes again at every inference.
-# - Savings in flash add up. RAM is set by the single step that needs the most.
+# - **The rule:** savings in flash add up, but RAM is set by the single step that needs the most.
 #
 # ---
 # Ask for ways out. Expect fewer bits (no help), decoding once (the layers could not share), and decoding in pieces (right, but every kernel must be rewritten).
@@ -504,7 +575,16 @@ questions.another_model
 # - Which layers would you compress, and how far?
 #
 # ---
-# Ask which layer the rule excludes before anyone moves a slider. Expect `dense1`, the one that we began with.
+# Ask which of the three budgets our first try broke. Expect "RAM". Leave the choice of layers to
+# the exercise. Its sliders are in the notebook, and on the slide after it.
+
+# %% [markdown] tags=["point"]
+# ### Try a choice against the three budgets
+#
+# ---
+# Take widths from the room. Expect them to begin with `conv2`, the largest filter that fits in RAM.
+# Ask which budget stops a width from being too large, and which from being too small. Expect flash,
+# and accuracy.
 
 # %% tags=["slide"]
 explorers.budgets()
@@ -534,7 +614,16 @@ ex.budgets.check(widths)
 # - The arithmetic is not touched.
 #
 # ---
-# Ask which line makes the scratch full size. Expect a pause: it is the unchanged last line, which wants a whole filter.
+# Ask why the authors left the arithmetic alone. Expect "much of it is tuned by hand". That is our
+# reading.
+
+# %% [markdown] tags=["point"]
+# ### Two requests, and two handles passed
+#
+# ---
+# Ask which of these lines run once, and which at every inference. Expect "the requests once, and
+# the decoding every time". Then ask which line makes the scratch full size. It is the unchanged
+# last one, which wants a whole filter.
 
 # %% tags=["slide"]
 diff(before.FullyConnected, after.FullyConnected)
@@ -563,9 +652,11 @@ diff(before.FullyConnected, after.FullyConnected)
 # - It is C++, told here one statement to a row. Its methods are `Prepare` and `Eval`.
 # - Compression can be switched off when the runtime is built.
 # - So the file keeps the old way beside the new one.
+# - #3007 was never merged itself. We show this part as it was merged, in #3006.
 #
 # ---
-# Before each vote, ask whether the answer has to be in Prepare or in Eval, and why.
+# Before each vote, ask whether the answer has to be in Prepare or in Eval, and why. Expect
+# "Prepare" for anything that affects the plan.
 
 # %%
 questions.books_the_ram
@@ -579,6 +670,13 @@ questions.fills_the_ram
 # %% [markdown]
 # Here is that call to the arithmetic, before the change and after it. Compare it with the last
 # three lines of your own `eval`.
+
+# %% [markdown] tags=["point"]
+# ### The arithmetic is called as before
+#
+# ---
+# Ask which rows are the last three lines of their own `eval`. Expect 147-149 for the filter,
+# 151-152 for the bias, and 141 for the arithmetic.
 
 # %% tags=["slide"]
 real.hunk("D")
@@ -612,6 +710,14 @@ real.hunk("D")
 #
 # ---
 # Have them work out both sizes first. Expect 2,048 × 2,048 × 4, and a 32nd of that.
+
+
+# %% [markdown] tags=["point"]
+# ### The same output, in a 32nd of the memory
+#
+# ---
+# Ask why TFLite Micro did not decode in pieces too. Expect "every kernel would have to be
+# rewritten". That is our reading of why the authors chose as they did.
 
 
 # %% tags=["slide"]
@@ -671,7 +777,14 @@ in_pytorch(ex, whole_or_in_pieces)
 # - Remember the old kernel, which read indices as if they were weights.
 #
 # ---
-# Ask them to read the lines that the patch did not touch.
+# Ask who must be told when data changes its form. Expect "everything that reads it".
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote. Expect most to read only the changed lines. Send them to the others: `row_of_largest`
+# now finds the largest index, and not the largest value. Leave that for the exercise to show.
 
 # %% tags=["slide"]
 from helpers.decompression.review import Column, CompactColumn

@@ -66,6 +66,13 @@ begin(ex, edition=3)
 # %% [markdown]
 # Here is the first cell as a picture. We will come back to it many times, and above all to `h`.
 
+# %% [markdown] tags=["point"]
+# ### The same program, on two backends
+#
+# ---
+# Ask what the gradient should be. Expect -2 for each value, since each is negated and counted
+# twice. Have them remember `h`.
+
 # %% tags=["slide", "cover"]
 figures.symptom()
 
@@ -96,7 +103,8 @@ figures.symptom()
 # %% [markdown] tags=["point"]
 # ### Two passes
 #
-# - `dx` says how far the loss moves when `x` is nudged. An **op** gets it by multiplying `dy` by its own slope.
+# - An **op** is one step, such as `y = square(x)`.
+# - `dx` says how far the loss moves when `x` is nudged, and `dy` when `y` is. `dx` is `dy` times the slope.
 # - **Forward:** each op works out its result, and leaves a **gradient function** on a list, the **tape**.
 # - **Backward:** those functions run, from last to first.
 #
@@ -130,6 +138,13 @@ backward(neg(square(np.array([1, 2, 3]))))
 # %% [markdown]
 # Those are the slopes of −x² at 1, 2 and 3. The picture shows how we got them. In it, `h` is the
 # result of `square`, and `dh` is the gradient of `h`.
+
+# %% [markdown] tags=["point"]
+# ### The first op is the last to need its input
+#
+# ---
+# Ask how long `x` must stay in memory. Expect "until the very end of the backward pass". Then ask
+# the same of `h`. Expect "only until `neg` has run", since no gradient here needs it.
 
 # %% tags=["slide"]
 figures.two_passes()
@@ -262,7 +277,8 @@ print("x:", x)
 # - A variable, or a `lambda` that mentions it, does **not** keep a handle alive.
 #
 # ---
-# The last line is the one that Python programmers miss. A dead handle is still an object, with a shape. It no longer counts towards its buffer.
+# Ask what keeps a NumPy array alive. Expect "any variable that refers to it", and point to the last
+# line. A dead handle is still an object, with a shape. It no longer counts towards its buffer.
 
 # %%
 questions.tidy
@@ -299,7 +315,15 @@ explorers.handles()
 # - `grad` then disposes each handle in the list `tf.tape.saved`. Outside `grad`, `tf.tape` is `None`.
 #
 # ---
-# Ask why tfjs does not free nothing until the end. It used to. With this change and one other, their benchmark took a half to a third of the memory. On the next slide, point out that the gradient function uses `saved`, and not `x`.
+# Ask why tfjs does not keep everything until the end. Expect "memory". It used to. With this change and one other, their benchmark took a half to a third of the memory.
+
+# %% [markdown] tags=["point"]
+# ### An op that saves its input
+#
+# ---
+# `run_kernel` does the arithmetic, `with_gradient` puts the gradient function on the tape, and
+# `@op` runs it all in a small scope. Ask which handle the gradient function uses. Expect `saved`,
+# and not `x`. Then ask why. Expect "`x` may be dead by then".
 
 # %% tags=["slide"]
 source(Engine.square)
@@ -375,7 +399,14 @@ ex.save.check(save)
 # - It needs no values from `x`, and a dead handle still knows its shape. So why save?
 #
 # ---
-# Ask whether they would approve this code. Most will. Do not object yet.
+# Ask whether that reasoning is sound. Expect most to say yes. Do not object yet.
+
+# %% [markdown] tags=["point"]
+# ### `tile`, as the pull request found it
+#
+# ---
+# Ask which handle the gradient function mentions, and who saved it. Expect `x`, and "nobody". Then
+# ask whether that matters, if only the shape is needed. Expect "no".
 
 # %% tags=["slide"]
 source(before.tile)
@@ -390,6 +421,14 @@ source(before.tile)
 #
 # But does `zeros_like` use only the shape? Each backend has its own kernel for it. Let us give both
 # of them a dead handle, whose buffer has been freed.
+
+# %% [markdown] tags=["point"]
+# ### Does `zeros_like` need only the shape?
+#
+# ---
+# Take a prediction before the next key. Expect "zeros, on both". But node has TensorFlow's C++ make
+# the zeros, and that function takes a whole tensor. So the buffer must exist, although nobody reads
+# it.
 
 # %% tags=["slide"]
 for backend in ["cpu", "node"]:
@@ -412,6 +451,14 @@ for backend in ["cpu", "node"]:
 # Now we have every piece. Here is the first cell again, as a timeline. The **caller** in its top
 # row is the code that called `grad`. It made `x` outside the forward scope, so `x` lives through
 # both passes.
+
+# %% [markdown] tags=["point"]
+# ### Who holds each buffer, step by step
+#
+# ---
+# The output of `neg` is `h`, and the caller is the code that called `grad`. Follow the second row.
+# Ask at which step the harm is done, and at which it shows. Expect "when the forward scope closes",
+# and "in the gradient of `tile`".
 
 # %% tags=["slide"]
 figures.crash()
@@ -483,6 +530,13 @@ source(Engine.exp)
 
 # %%
 questions.five_programs
+
+# %% [markdown] tags=["point"]
+# ### Two saves, and only one helps `tile`
+#
+# ---
+# Ask why a save rescues one program and not the other. Expect "`exp` saves its output, which is the
+# buffer of `h`". `square` saves its input, a buffer that the caller held anyway.
 
 # %% tags=["slide"]
 figures.exp_and_square()
@@ -573,7 +627,15 @@ first_gradient(my_engine())
 # - Three other ops got the same edit.
 #
 # ---
-# Ask what this costs. Expect "a whole buffer, held only for its shape". An optional section does without it.
+# Ask what this costs. Expect "a whole buffer, held only for its shape". An optional section of the
+# notebook does without it.
+
+# %% [markdown] tags=["point"]
+# ### The change, in our model
+#
+# ---
+# Ask for the two halves of the fix. Expect "save it" and "use what was saved". Ask what would
+# happen with only the first. Expect "it works on node, through a dead handle".
 
 # %% tags=["slide"]
 diff(before.tile, after.tile)
@@ -583,6 +645,13 @@ diff(before.tile, after.tile)
 # function uses `saved`, so that it never touches a dead handle. The explorer opens on
 # `h = square(x)`, which crashed in the picture above. Find the new handle, and then try the other
 # programs, before the fix and after it.
+
+# %% [markdown] tags=["point"]
+# ### Who holds the buffer now?
+#
+# ---
+# Ask which handle is new. Expect "the one saved by `tile`". Before you switch to `exp`, ask what
+# the count will be. Expect 2: the luck is still there, but `tile` no longer needs it.
 
 # %% tags=["slide"]
 explorers.who_holds()
@@ -615,7 +684,8 @@ explorers.who_holds()
 # - What input must a test give an op, so that nobody else holds its buffer?
 #
 # ---
-# Expect "the output of neg". Name it afterwards: a fresh intermediate.
+# Ask why `exp(x)` would be a poor input. Expect "`exp` holds its own output". Leave the good input
+# to the exercise. Afterwards, name it: a **fresh intermediate**.
 
 
 # %%
@@ -710,6 +780,13 @@ questions.crashing_line
 # %%
 questions.holding_line
 
+# %% [markdown] tags=["point"]
+# ### The forward function saves
+#
+# ---
+# Ask what the dictionary on line 476 does, if it keeps nothing alive. Expect "it says what the
+# inputs were". The old code passed it too, and crashed.
+
 # %% tags=["slide"]
 real.hunk("B")
 
@@ -727,10 +804,18 @@ real.hunk("B")
 # - Yet the line that calls `zerosLike` was not edited.
 #
 # ---
-# Ask how an unchanged line can get a different tensor. Expect "the name now means something else".
+# Ask which half they have found so far. Expect "the save, in the forward pass". Leave the other for
+# the vote.
 
 # %%
 questions.live_line
+
+# %% [markdown] tags=["point"]
+# ### The gradient function fetches the saved handle
+#
+# ---
+# Ask why the line that calls `zerosLike` needed no edit. Expect "line 421 gives the name `$x` to
+# the clone".
 
 # %% tags=["slide"]
 real.hunk("A")
@@ -763,6 +848,14 @@ real.hunk("A")
 #
 # ---
 # Ask what survives. Expect "the handle, with its shape". Do not invite edits: freeing the input of other ops can crash Python.
+
+
+# %% [markdown] tags=["point"]
+# ### A handle with a shape, and no buffer
+#
+# ---
+# Ask how this differs from `tile`. Expect "here the tensor was saved, and freed all the same". The
+# end of the message is the part to read: 36 bytes are needed, and the storage has 0.
 
 
 # %% tags=["slide"]
@@ -812,10 +905,18 @@ in_pytorch(ex, freed_weight)
 #
 # - A colleague adds three ops. Their arithmetic is right.
 # - Each is tested on node, with `x`, `clone(x)` and `exp(x)` as its input. All pass.
-# - Would you approve?
 #
 # ---
-# All three gradient functions mention `x`. Ask of each: does it need values or a shape, and which handle is that `x`?
+# Ask what those three inputs have in common. Expect "someone else holds the buffer". Then show the
+# code.
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote. Expect doubts about `flatten`, which is safe: it reads only the shape from the
+# handle. `log_sigmoid` needs the values of `x`, and saves nothing. Leave that for the exercise to
+# show.
 
 # %% tags=["slide"]
 from helpers.saved_tensors.review import NewOps
@@ -920,9 +1021,10 @@ figures.saved_or_recorded(three_blocks)
 # `torch.utils.checkpoint.checkpoint(block, x, use_reentrant=False)`.
 #
 # **Your turn.** Return your network, or a function that calls it, and then its inputs: `model, x`,
-# or `model, a, b` for two. It will run forward twice, and never backward. Its weights and its other
-# state are put back afterwards, which takes room for one copy of them. If there is something that
-# the tool cannot see, the caption says so.
+# or `model, a, b` for two. It will run forward twice, and never backward. Its weights and
+# attributes are put back afterwards, which takes room for one copy of them. (A NumPy array, or an
+# object of your own, stays as the forward pass left it.) If there is something that the tool cannot
+# see, the caption says so.
 
 
 # %% tags=["varies"]

@@ -8,6 +8,13 @@
 # Here is one for practice. Lines marked `-` are the old code, and lines marked `+` replace them.
 # Would you approve?
 
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# Take a vote. Expect some to approve. Ask each doubter for an input on which the two versions
+# differ, and accept nothing less.
+
 # %% tags=["slide"]
 import numpy as np
 
@@ -27,6 +34,13 @@ begin(ex, edition=3)
 # A doubt is not yet a review. To **expose** a patch is to give calls on which the new code returns
 # something other than the old code did, or raises an error. For this one, `[2023, 2024]` does not,
 # and `[2100]` does.
+
+# %% [markdown] tags=["point"]
+# ### To expose a patch, give a call that tells them apart
+#
+# ---
+# Ask why `[2023, 2024]` proves nothing. Expect "a faulty patch agrees on most inputs". For each
+# patch they will answer `"approve"`, or give such a list of calls.
 
 # %% tags=["slide", "cover"]
 figures.old_and_new()

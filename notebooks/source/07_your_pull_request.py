@@ -80,6 +80,13 @@ project.test()
 #
 # We will take the first issue through six steps. They work for most bugs, in any project.
 
+# %% [markdown] tags=["point"]
+# ### Six steps, for most bugs in any project
+#
+# ---
+# Ask which step they usually begin with. Expect "read the code", or "try a fix". Here, no code is
+# read until the third step, and none is changed until the fifth.
+
 # %% tags=["slide", "cover"]
 figures.method()
 
@@ -102,7 +109,14 @@ figures.method()
 # - First **reproduce** it. Until you can see a fault, you cannot see it cured.
 #
 # ---
-# Run the script, and ask for suspects. Expect `state`, `load_state`, `fit` and the optimizer. Write them down, to cross them off.
+# Ask why we do not begin by reading `load_state`. Expect "the report may be wrong about the cause".
+
+# %% [markdown] tags=["point"]
+# ### The user's script
+#
+# ---
+# Ask what the last figure should be. Expect "the same as the first". Then ask for suspects. Expect
+# `state`, `load_state`, `fit` and the optimizer. Write them down, to cross them off.
 
 # %% tags=["slide"]
 from sprig import Linear, NormalizedLinear, ReLU, Sequential, accuracy, fit
@@ -144,9 +158,17 @@ print(f"after going back:   {accuracy(model, pixels, labels):.0%}")
 # - Take something away. If the fault stays, you need not read that code.
 # - No training, no images, and one layer at a time.
 # - Stop when you can work out the right answer by hand.
+# - `NormalizedLinear` is a `Linear` layer that first divides each row of weights by its length.
 #
 # ---
 # Ask what the training was for in the script. Expect "only to get other weights". Cross `fit` and the optimizer off the list.
+
+# %% [markdown] tags=["point"]
+# ### No training, and one layer at a time
+#
+# ---
+# Ask what each of the two results lets us cross off. Expect "training" from the second, and from
+# the first, "the weights do get loaded, at least in `Linear`".
 
 # %% tags=["slide"]
 from sprig import Linear, NormalizedLinear, predict
@@ -168,6 +190,13 @@ for kind in (Linear, NormalizedLinear):
 # The row `[3, 4]` has length 5, because 3² + 4² = 5². So it becomes `[0.6, 0.8]`. The input `[1, 0]`
 # picks out the first of these, and the output is 0.6. If we then load the row `[4, 3]`, the output
 # should be 0.8. We set the first row with `assign`, which is how the README says to change a weight.
+
+# %% [markdown] tags=["point"]
+# ### Numbers that we can check by hand
+#
+# ---
+# The layer divides its row by its length, so `[3, 4]` becomes `[0.6, 0.8]`. Ask what the second
+# prediction should be. Expect 0.8. Then ask what 0.6 is. Expect "the answer for the old weights".
 
 # %% tags=["slide"]
 from sprig import NormalizedLinear, predict
@@ -216,7 +245,14 @@ predict(layer, [[1, 0]])
 # - Start where the wrong value comes out. Ask where it came from, and ask again.
 #
 # ---
-# On the next slide, ask what decides whether the rows are worked out again. Expect "the key". Then ask who changes `version`.
+# Ask what the first prediction must have done. Expect "it left something behind in the layer".
+
+# %% [markdown] tags=["point"]
+# ### Where the wrong value comes out
+#
+# ---
+# Read `_unit_rows` from its comment on. Ask what decides whether the rows are worked out again.
+# Expect "the key": the weight, and its `version`.
 
 # %% tags=["slide"]
 project.original_source("sprig/layers.py", "NormalizedLinear")
@@ -232,6 +268,13 @@ project.original_source("sprig/layers.py", "NormalizedLinear")
 # Our second prediction used the stored rows, so the key must have been unchanged. The next question
 # is therefore: what changes `version`? A layer's weight is a `Parameter`, which is in `tensor.py`.
 
+# %% [markdown] tags=["point"]
+# ### What changes `version`?
+#
+# ---
+# Ask which method adds to `version`. Expect `assign`. Then ask what we need to know next. Expect
+# "whether `load_state` calls it".
+
 # %% tags=["slide"]
 project.original_source("sprig/tensor.py", "Parameter")
 
@@ -242,8 +285,22 @@ project.original_source("sprig/tensor.py", "Parameter")
 # `NormalizedLinear` has no `load_state` of its own. It inherits the one in `Module`, the class that
 # all layers are built on. Look at the last line.
 
+# %% [markdown] tags=["point"]
+# ### Does `load_state` call `assign`?
+#
+# ---
+# Ask for the line at fault. Expect the last, which sets `data` and leaves `version` alone. It is in
+# another file than the symptom.
+
 # %% tags=["slide"]
 project.original_source("sprig/module.py", "Module.load_state")
+
+# %% [markdown] tags=["point"]
+# ### Two ways to change a weight, and only one is noticed
+#
+# ---
+# Ask someone to tell the user's story from this picture. Expect "measuring the spoilt model filled
+# the cache, and loading did not change the key".
 
 # %% tags=["slide"]
 figures.two_writers()
@@ -359,6 +416,13 @@ ex.issue_42.check(description_42)
 # ---
 # Give no hint for ten minutes. Then ask who has found which layers disagree, and what those have in common.
 
+# %% [markdown] tags=["point"]
+# ### Equal inputs, different answers
+#
+# ---
+# Ask whether this is a fault at all. Expect "yes: the README says that a result depends only on the
+# values". Give no hint yet.
+
 # %% tags=["slide"]
 from sprig import AvgPool2d, Conv2d, Flatten, Linear, ReLU, Sequential, predict
 
@@ -422,7 +486,16 @@ ex.issue_34.check(description_34)
 # - Approve, or give a test that passes before the patch and fails after it.
 #
 # ---
-# Take a vote on the diff alone. Then send the room to the README's promises, and vote again.
+# Ask what passing tests can show about a patch. Expect "only the cases that they try". Then show
+# the diff.
+
+# %% [markdown] tags=["point"]
+# ### Would you approve this patch?
+#
+# ---
+# After the last file, take a vote on the diff alone. Expect most to approve. Then send the room to
+# the README's promises, and vote again. A snapshot from `state()` now changes as the model trains.
+# Leave that for their test to show.
 
 # %% tags=["slide"]
 project.pull_request(46)
@@ -572,7 +645,7 @@ ex.issue_45.check(description_45)
 # > size. But the device runs out of memory at the first prediction. The float model runs on it.
 # >
 # > *The maintainer replies:* That defeats the purpose. Let us set a limit for layers with 1,000 or more
-# > inputs and outputs. A call on a small batch should allocate less than a quarter of the size of the
+# > inputs and outputs. A call on a batch of two or three should allocate less than a quarter of the size of the
 # > float32 weights, and the layer itself must stay as small as it is.
 #
 # The script uses `tracemalloc`, from Python's standard library. It counts the bytes that are allocated

@@ -83,6 +83,8 @@ def test_a_deck_has_the_whole_core_and_its_notes_have_the_mistakes(source, visit
     assert titles and list(map(plain, page.locator(".point h2").all_text_contents())) == titles
     notes = page.locator(".notes").all_text_contents()
     assert all(each.strip() and "Run All Above" not in each for each in notes)
+    for each in page.locator("section:has(.shown, .point) .notes").all_text_contents():
+        assert "Expect" in each, "Notes say what to ask, and what to expect."
     for step, exercise in zip(outline.exercises, exercises(source), strict=True):
         if not step.optional:
             slide = page.locator("section:has(.exercise)", has_text=plain(step.heading))

@@ -40,7 +40,8 @@ TEMPLATES.globals.update(mirror=download.mirror, host=download.host, seconds=dow
 TEMPLATES.tests["find_line"] = lambda question: isinstance(question, FindLine)
 TEMPLATES.filters["row_named"] = real.row_named
 ONLY_SHOWS = re.compile(
-    r"(display\()?((explorers|figures|real)\.\w+|source|diff|browse|progress)\("
+    r"(display\()?((explorers|figures|real)\.\w+|project\.(original_source|pull_request)"
+    r"|source|diff|browse|progress)\("
 )
 
 

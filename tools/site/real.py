@@ -80,7 +80,7 @@ def on_a_slide(sides: Sequence[Side], right: frozenset[str]) -> str:
     """Without its folds, which a slide has no room to open."""
     markup = FOLD.sub("", table(sides))
     if any(row.fold for side in sides for row in side.rows):
-        markup = markup.removesuffix("</div>") + " Folded rows are left out.</div>"
+        markup = markup.removesuffix("</div>") + " Rows that do not matter here are left out.</div>"
     if are_paired(sides):
         markup = markup.replace("five-prs-sides", "five-prs-sides paired")
     for row in (row for side in sides for row in side.rows if row.name in right):

@@ -25,6 +25,10 @@ PAUSE = re.compile(r"^\. \. \.$", re.M)  # in a point: what follows waits for th
 # A sentence that makes sense only in the notebook.
 OF_THE_NOTEBOOK = re.compile(r"\bcells?\b|Run All|in_pytorch|Pick a row|after a break", re.I)
 SENTENCE_END = re.compile(r"(?:(?<=[.?!])|(?<=[.?!][)*]))\s+(?=[A-Z(`*])")
+MORE_ROWS = (
+    "Have the room read these rows, and note a line number. Take the vote once they have seen "
+    "every row. The last part shows the answer, and its notes say what to reply."
+)
 OUTPUT = '<div class="output">'
 LISTING = re.compile("<pre.*?>(.*?)</pre>", re.S)
 
@@ -48,9 +52,10 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
     aims = [block for block in lesson.opening if block.kind == "ul"]
     lead = aims if lesson.pull_request else lesson.opening[:1]
     cover = cells.render("title.html", lesson=lesson, aims=words(lead))
-    story = [b for b in lesson.opening if b.kind == "p" and not b.text.endswith(":")]
-    yield Slide("title", "", cover, background(story))
     failure = next(block for block in lesson.blocks if block.kind == "cell")
+    told_next = after_failure(lesson, failure) if lesson.pull_request else []
+    story = [block for block in paragraphs(lesson.opening) if block not in told_next]
+    yield Slide("title", "", cover, background(story))
     exercises = [block for block in lesson.core if block.kind == "exercise"]
     with_tasks = [each for block in exercises for each in lesson.since_heading(block)]
     for block in lesson.with_points:
@@ -61,7 +66,8 @@ def deck(lesson: Lesson) -> Iterator[Slide]:
             yield opening(lesson, block)
         elif "slide" in block.tags and block.kind == "cell":
             if block not in with_tasks:
-                yield from shown(lesson, block, block.section or lesson.name)
+                around = background([*lesson.before(block)[-2:], *lesson.after(block)[:2]])
+                yield from shown(lesson, block, block.section or lesson.name, around)
         elif block.optional and "slide" not in block.tags:
             continue
         elif block.kind == "question":
@@ -85,12 +91,12 @@ def point(block: Block) -> Slide:
     return Slide("point", title, body, prose.html(notes))
 
 
-def title_and_notes(lesson: Lesson, block: Block, title: str) -> tuple[str, Markup]:
-    """A point with no lines gives both to the cell below it. Other notes are the prose round it."""
+def title_and_notes(lesson: Lesson, block: Block, title: str, notes: Markup) -> tuple[str, Markup]:
+    """A point with no lines gives its own to the cell below it."""
     above = lesson.with_points[lesson.with_points.index(block) - 1]
     if above.kind == "point" and not (own := point(above)).body:
         return own.title, own.notes
-    return title, background([*lesson.before(block)[-2:], *lesson.after(block)[:2]])
+    return title, notes
 
 
 def background(blocks: list[Block]) -> Markup:
@@ -119,8 +125,16 @@ def opening(lesson: Lesson, block: Block) -> Slide:
         outputs=cells.outputs(block),
     )
     ask = prose.html("Ask what should come out, and then show what did.")
-    story = [b for b in lesson.after(block) if b.kind == "p" and not b.text.endswith(":")]
-    return Slide("opening", lesson.name, body, ask + background(story[:2]))
+    return Slide("opening", lesson.name, body, ask + background(after_failure(lesson, block)))
+
+
+def after_failure(lesson: Lesson, block: Block) -> list[Block]:
+    return paragraphs(lesson.after(block))[:2]
+
+
+def paragraphs(blocks: list[Block]) -> list[Block]:
+    """Those that stand alone, and do not lead into a list."""
+    return [block for block in blocks if block.kind == "p" and not block.text.endswith(":")]
 
 
 def bare(code: str) -> str:
@@ -128,10 +142,10 @@ def bare(code: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", PLUMBING.sub("", code)).strip()
 
 
-def shown(lesson: Lesson, block: Block, title: str) -> Iterator[Slide]:
+def shown(lesson: Lesson, block: Block, title: str, notes: Markup) -> Iterator[Slide]:
     """A tagged cell's outputs, over several slides if need be."""
     hunk = lesson.hunk(block)
-    title, notes = title_and_notes(lesson, block, hunk.title if hunk else title)
+    title, notes = title_and_notes(lesson, block, hunk.title if hunk else title, notes)
     if hunk:
         yield from numbered("shown", title, hunk_parts(hunk), notes)
         return
@@ -197,7 +211,9 @@ def vote(lesson: Lesson, block: Block) -> Iterator[Slide]:
     question = lesson.question(block)
     notes = cells.render("replies.html", question=question, usual=ANOTHER_ROW)
     if isinstance(question, FindLine):
-        yield from numbered("prediction", "Find the line", line_parts(question), notes)
+        *earlier, last = numbered("prediction", "Find the line", line_parts(question), notes)
+        yield from (slide._replace(notes=prose.html(MORE_ROWS)) for slide in earlier)
+        yield last
     else:
         body = cells.render("prediction.html", question=question)
         yield Slide("prediction", "Predict", body, notes)
@@ -233,7 +249,7 @@ def task(lesson: Lesson, block: Block) -> Iterator[Slide]:
     yield Slide("exercise", title, body, notes, f"{minutes} minutes")
     for cell in between:
         if "slide" in cell.tags:
-            yield from shown(lesson, cell, title)
+            yield from shown(lesson, cell, title, notes)
 
 
 def words(blocks: list[Block]) -> Markup:
