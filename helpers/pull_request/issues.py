@@ -93,6 +93,11 @@ class Issue(ProjectExercise):
             )
         if not after.called_library:
             raise Refused(NEVER_CALLS)
+        if private := _private_names(attempt.files[self.test_file]):
+            raise Refused(
+                f"Your test uses `{min(private)}`, a private name that another right fix could "
+                "change. Test a result that users rely on, such as a prediction."
+            )
         regressions = {failed.test for failed in before.failures} & set(after.passed)
         if not regressions:
             raise Refused(
@@ -173,6 +178,15 @@ class Issue(ProjectExercise):
 
 def _existing_tests() -> list[str]:
     return [path for path in original() if path.startswith("tests/") and "_issue_" not in path]
+
+
+def _private_names(test: str) -> set[str]:
+    """Those of the library's private names that a test reaches for."""
+    library = "\n".join(text for path, text in original().items() if path.startswith("sprig/"))
+    nodes = list(ast.walk(ast.parse(test)))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    used |= {node.name for node in nodes if isinstance(node, ast.alias)}
+    return used & set(re.findall(r"\b_[A-Za-z]\w*", library))
 
 
 def _source_of(test: str, module: str) -> Shown:

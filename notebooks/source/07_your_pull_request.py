@@ -330,7 +330,8 @@ questions.which_fix
 # now, while the bug is there.
 #
 # Your shrunken case is most of a test already. Put it in a function, and end with an `assert` of what
-# *should* happen. Here is one of Sprig's own tests, to show the form. Floats are seldom exactly equal,
+# *should* happen. Assert what a user would see, and leave out private names such as `_cache_key`,
+# which a fix may change. Here is one of Sprig's own tests, to show the form. Floats are seldom exactly equal,
 # so it uses `assert_allclose`, which raises an error unless two arrays are nearly equal.
 
 # %% [markdown] tags=["point"]

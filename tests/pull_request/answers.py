@@ -108,6 +108,13 @@ FIXES_THAT_FAIL = {
             [(MODULE, LOADS, f"{LOADS}\n        next(iter(parameters.values())).version += 1")],
             "on either side",
         ),
+        "counts every model's loads": (
+            [
+                (MODULE, LOADS, f"{LOADS}{NEXT}Module.loads = object()"),
+                (LAYERS, KEY, "key = (self.weight.version, getattr(Module, 'loads', 0))"),
+            ],
+            "its own weights",
+        ),
         "loads no bias": (
             [(MODULE, LOADS, "if 'weight' in name: parameter.assign(state[name])")],
             "used to work",
@@ -294,6 +301,10 @@ FIXES_THAT_FAIL = {
         "blocks for one input only": (
             [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
             "three inputs",
+        ),
+        "guesses what the scales belong to": (
+            [*FIXES[31], (CODEC, "self.axis == BY_ROW", "len(self.scales) == self.shape[0]")],
+            "odd or equal",
         ),
         "leaves large layers alone": (
             [

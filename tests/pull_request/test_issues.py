@@ -127,6 +127,7 @@ def test_a_test_may_use_all_of_pytest(attempt, test):
             "import inspect\ndef test_it(): assert 'assign' in inspect.getsource(Module)",
             "never calls the library",
         ),
+        (f"def test_it():\n    NormalizedLinear(1, 1)._cache_key\n    {RIGHT}", "a private name"),
         ("def test_it(missing): pass", "missing"),
         ("from sprig import Absent", "cannot import name 'Absent'"),
         ("import sys; sys.exit(0)", "fails even with our own fix"),

@@ -132,7 +132,7 @@ def test_cells_follow_the_files_and_a_fresh_copy_replaces_nothing(tmp_path):
     assert "+            parameter.assign(" in seen[3]
     assert read(tmp_path / "project-fresh") == read(tmp_path / "project-fresh-2") == original()
     assert read(tmp_path / "project")["sprig/module.py"] == mended
-    assert seen[-2:] == ["8 passed, 0 failed.", "There is no `project/absent`."]
+    assert seen[-2:] == ["10 passed, 0 failed.", "There is no `project/absent`."]
 
 
 @pytest.mark.parametrize("theirs, words", [("sprig/ops.py", "project/\n"), ("a.md", "is not note")])

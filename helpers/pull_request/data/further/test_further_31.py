@@ -42,10 +42,10 @@ def measured(inputs, outputs, lines):
 
 
 @pytest.mark.parametrize("lines", ["rows", "columns"])
-@pytest.mark.parametrize("inputs, outputs", [(7, 3), (33, 301), (258, 129)])
+@pytest.mark.parametrize("inputs, outputs", [(7, 3), (70, 70), (33, 301), (258, 129)])
 def test_the_results_are_as_before(inputs, outputs, lines):
-    """The results have changed for this layer. Sizes may be odd, the scales may belong to rows or
-    to columns, there is a bias, and a batch may hold several inputs."""
+    """The results have changed for this layer. Sizes may be odd or equal, the scales may belong to
+    rows or to columns, there is a bias, and a batch may hold several inputs."""
     layer = uneven(inputs, outputs, lines)
     check_results(layer, quantize(layer), batch=3)
 

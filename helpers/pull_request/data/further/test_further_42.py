@@ -131,14 +131,16 @@ def test_training_after_a_load():
 
 @pytest.mark.parametrize("loads", [0, 1])
 def test_the_cache_still_hits(loads):
-    """The predictions are right, but the layer now normalizes unchanged weights again for each one.
-    The cache was there to save that work. Please keep it, and have it notice the change."""
+    """The predictions are right, but the layer now normalizes unchanged weights again. The cache
+    was there to save that work. Please keep it, and have it notice just changes to its own weights.
+    """
     layer = NormalizedLinear(4, 2)
     for _ in range(loads):
         layer.load_state(NormalizedLinear(4, 2, seed=1).state())
     predict(layer, np.eye(4))
     with mock.patch("numpy.linalg.norm", wraps=np.linalg.norm) as norm:
         predict(layer, np.eye(4))
+        Linear(1, 1).load_state({"weight": [[1]], "bias": [0]})
         predict(layer, np.ones((1, 4)))
     times_normalized = norm.call_count
     assert times_normalized == 0
