@@ -596,9 +596,13 @@ widths = ...
 ex.budgets.check(widths)
 
 # %% [markdown]
+# <details><summary>What the answer shows. Open this when you have tried.</summary>
+#
 # There is a choice that fits, and the size of the file alone would never have led you to it. The layer
 # that saves the most flash is the one layer that has to stay plain. The bytes must come from filters
 # that are small enough to be decoded in the RAM that we have.
+#
+# </details>
 
 # %% [markdown]
 # ## Part. The change
