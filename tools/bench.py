@@ -11,13 +11,16 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import nbformat
 import psutil
 
+from helpers.kit import Exercise
 from helpers.notebooks.copies import exercise_cells
+from helpers.pull_request.checking import ProjectExercise
 from tools import bench_conv, bench_decode, bench_mark, bench_site, browser, site
 from tools.build import execute
 from tools.sources import SOURCES, read_source
@@ -63,12 +66,17 @@ def notebooks() -> None:
 def checks() -> None:
     print("The slowest check in ms, over the references and known mistakes (aim 300).")
     for source in SOURCES:
-        took, name = max(
-            (seconds(partial(exercise.check, answer), 3), exercise.name)
-            for _, exercise in exercise_cells(read_source(source))
-            for answer in [exercise.reference, *(mistake.answer for mistake in exercise.mistakes)]
-        )
+        exercises = [exercise for _, exercise in exercise_cells(read_source(source))]
+        took, name = max((slowest_check(exercise), exercise.name) for exercise in exercises)
         print(f"{source.stem:22}{took * 1000:9.0f}  {name}")
+
+
+def slowest_check(exercise: Exercise) -> float:
+    answers = [exercise.reference, *(mistake.answer for mistake in exercise.mistakes)]
+    with tempfile.TemporaryDirectory() as folder:
+        if isinstance(exercise, ProjectExercise):  # most of its answer is in files
+            exercise = replace(exercise, home=Path(folder), handed_in=exercise.our_answer())
+        return max(seconds(partial(exercise.check, answer), 3) for answer in answers)
 
 
 def in_browser(origin: str, path: str) -> tuple[float, float]:
