@@ -1,10 +1,11 @@
 """The choices that a saved notebook holds in its outputs."""
 
+import contextlib
 import importlib
 import os
 import re
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from helpers.kit.ledger import FOLDER, ledger
@@ -25,17 +26,23 @@ def questions_by_name(lesson: str, outline: Outline) -> dict[str, "Question"]:
 
 def recover_choices(lesson: str, outline: Outline) -> None:
     """Note the choices of a notebook that came with no progress file, before a run wipes them."""
-    file = PurePath(os.environ.get("JPY_SESSION_NAME") or outline.file).name  # Jupyter's variable
     if ledger().started_afresh(lesson):
         return
-    try:
-        cells = code_cells(read(FOLDER / file))
-    except Unreadable:
-        return
+    cells = []
+    for path in _saved_as(outline):
+        with contextlib.suppress(Unreadable):
+            cells += code_cells(read(path))
     questions, noted = questions_by_name(lesson, outline), ledger().history(lesson, "choice")
     for name, chosen in saved_choices(cells, questions).items():
         for option in dict.fromkeys(chosen) if name not in noted else ():
             questions[name].note(option)
+
+
+def _saved_as(outline: Outline) -> list[Path]:
+    """The files that may be the running notebook."""
+    opened_as = os.environ.get("JPY_SESSION_NAME")  # Jupyter's variable, which misses a rename
+    path = FOLDER / PurePath(opened_as or outline.file).name
+    return sorted(FOLDER.glob("*.ipynb")) if opened_as and not path.exists() else [path]
 
 
 def saved_choices(

@@ -88,13 +88,16 @@ def test_an_earlier_edition_says_how_to_get_the_new_one(cells):
     assert "earlier edition, and still works" in shown(cells["start"])
 
 
-def test_choices_come_with_a_notebook_that_has_no_progress_file(tmp_path):
+@pytest.mark.parametrize("opened_as", ["", "before it was renamed.ipynb"])
+def test_choices_come_with_a_notebook_that_has_no_progress_file(tmp_path, monkeypatch, opened_as):
+    monkeypatch.setenv("JPY_SESSION_NAME", opened_as)
     first, latest, _ = questions.edit_first.options
     saved = [
         code("questions.edit_first", [vote("edit_first", questions.edit_first, first, latest)]),
         code("questions.old_stride", [vote("old_stride", questions.old_stride, "line 228")]),
     ]
-    (tmp_path / "01_caching_pitfalls.ipynb").write_text(json.dumps({"cells": saved}), "utf-8")
+    name = "mine.ipynb" if opened_as else "01_caching_pitfalls.ipynb"
+    (tmp_path / name).write_text(json.dumps({"cells": saved}), "utf-8")
     start = "from helpers.caching import exercises as ex, questions\n"
     start += "from helpers.kit import begin, progress\nbegin(ex, edition=3)"
     again = run(

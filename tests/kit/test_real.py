@@ -129,7 +129,8 @@ def test_the_command_downloads_only_when_asked(change, host, tmp_path, monkeypat
     host.faults.clear()
     cli.main([str(tmp_path), "--real-code"])
     assert kept(tmp_path) == {OLD, NEW} and len(host.asked) == 3
-    assert f"Asking {host.address[7:]}" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert f"Asking {host.address[7:]}" in said and "2 of 2: " in said
 
 
 def test_each_open_row_is_an_option_with_its_reply(change):
