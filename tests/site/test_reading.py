@@ -1,5 +1,6 @@
 """A reader's ordinary jobs, in Chromium and Firefox, on a phone and a desktop, light and dark."""
 
+import re
 from urllib.parse import quote
 
 import pytest
@@ -103,6 +104,31 @@ def follow(reader, link, word):
 def test_a_search_lands_on_the_word(word, reader):
     search(reader, word)
     follow(reader, ".search a", word)
+
+
+@pytest.mark.parametrize("name", ["tf.keep", "best_algo_found"])
+def test_a_search_for_a_name_in_code_lands_on_the_whole_name(name, reader):
+    from_the_mark = """(() => {
+        const range = new Range();
+        range.selectNodeContents(document.activeElement.closest(PASSAGE));
+        range.setStartBefore(document.activeElement);
+        return range.toString();
+    })()"""
+    for place in (1, 2):
+        search(reader, name)
+        follow(reader, f".search li:nth-child({place}) a", re.split("[._]", name)[0])
+        assert reader.ask(from_the_mark).startswith(name)
+
+
+def test_a_fold_that_was_closed_again_stays_closed(reader):
+    reader.open(LESSON)
+    reader.click(".question label")
+    reader.until("Object.values(localStorage).join().includes(':true')")
+    reader.click(".fold[open] > summary")
+    reader.until("Object.values(localStorage).join().includes(':false')")
+    reader.reload()
+    reader.until(DRAWN)
+    assert reader.ask("!!one('.question :checked') && !one('.fold[open]')")
 
 
 def test_a_search_opens_the_fold_and_quotes_nothing_from_it(reader):

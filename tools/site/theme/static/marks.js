@@ -1,4 +1,4 @@
-// Arriving from a search: open what hides the passage, mark the words, and go to the first.
+// Arriving from a search: open what hides the passage, mark the words, and go to one of them.
 // These two are as in search.py.
 const PASSAGE = "h1, h2, h3, h4, p, li, tr, pre, figcaption, legend, .five-prs-row";
 const LEFT_OUT = ".options, .find-line > div, .help, .explorer, svg, style, .ways, .minutes, .of-the-page";
@@ -32,7 +32,8 @@ function markWords(element, words) {
     let mark;
     for (const passage of [...alike, section]) {
       markWords(passage, asked.get("mark").split(" "));
-      if ((mark = passage.querySelector("mark"))) break;
+      const marks = passage.querySelectorAll("mark");
+      if ((mark = marks[asked.get("nth")] ?? marks[0])) break;
     }
     if (mark) {
       for (let fold = mark; (fold = fold.parentElement.closest("details")); ) fold.open = true;

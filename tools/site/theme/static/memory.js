@@ -66,6 +66,7 @@
     }
     for (const [name, fold] of named(all("main details"), foldName)) {
       if (kept.folds[name] === true) fold.open = true;
+      fold.classList.toggle("closed-again", kept.folds[name] === false);
       fold.addEventListener("toggle", () => note(({ folds }) => (folds[name] = fold.open)));
     }
     for (const [name, knob] of named(all(".knobs :is(input, select)"), knobName)) {

@@ -1,6 +1,6 @@
 // A choice opens the fold below its question. The replies themselves need no script.
 {
-  function unfold(question) {
+  function unfold(question, restoring) {
     const answered = (q) => q.querySelector(":checked");
     let next = question;
     while (next?.matches(".question, .code")) {
@@ -11,12 +11,13 @@
     while (earlier?.matches(".question") && answered(earlier)) {
       earlier = earlier.previousElementSibling;
     }
+    if (restoring && next?.matches(".closed-again")) return;
     if (next?.matches(".fold") && !earlier?.matches(".question")) next.open = true;
   }
 
   for (const question of document.querySelectorAll(".question")) {
     question.addEventListener("change", () => unfold(question));
-    addEventListener("pageshow", () => unfold(question)); // Back brings the choices back
+    addEventListener("pageshow", () => unfold(question, true)); // Back brings the choices back
   }
 
   // An arrow key would choose each option that it passes. Let it move the focus, and Space choose.

@@ -13,8 +13,17 @@
     return stems.get(word);
   }
 
+  const placeAsTyped = (text) => text.toLowerCase().indexOf(query.toLowerCase());
+
+  // Which of the words found begins the query as it was typed, or else the first, and its place.
+  function landing({ text, words }) {
+    const found = [...text.matchAll(WORD)].filter(([word]) => words.includes(word));
+    const nth = Math.max(found.findIndex(({ index }) => index >= placeAsTyped(text)), 0);
+    return { nth, at: found[nth].index };
+  }
+
   function weight(passage) {
-    const asTyped = passage.text.toLowerCase().includes(query.toLowerCase()) ? 3 : 1;
+    const asTyped = placeAsTyped(passage.text) >= 0 ? 3 : 1;
     const inLesson = passage.page.address.startsWith("lessons/") ? 1.5 : 1;
     const forTeachers = passage.page.answers ? 0.3 : 1;
     return (WEIGHTS[passage.kind] ?? 1) * asTyped * inLesson * forTeachers;
@@ -30,7 +39,10 @@
       boostDocument: (id) => weight(passages[id]),
     };
     const best = new Map();
-    for (const { id, terms } of index.search(query, options)) {
+    const hits = index.search(query, options);
+    // A name such as tf.keep is indexed as its words, but is wanted whole.
+    const whole = ({ id }) => /\w[._]\w/.test(query) && placeAsTyped(passages[id].text) >= 0;
+    for (const { id, terms } of hits.sort((a, b) => whole(b) - whole(a))) {
       const passage = passages[id];
       const section = `${passage.page.address}#${passage.anchor}`;
       const words = wordsOf(passage.text).filter((word) => terms.includes(stem(word)));
@@ -46,7 +58,7 @@
       quote.textContent = `${reason}, so nothing is quoted here.`;
       return quote;
     }
-    const at = [...text.matchAll(WORD)].find(([word]) => words.includes(word)).index;
+    const { at } = landing({ text, words });
     const from = at < 80 ? 0 : text.lastIndexOf(" ", at - 60) + 1;
     const to = text.indexOf(" ", at + 140);
     quote.textContent = (from ? "… " : "") + (to < 0 ? text.slice(from) : `${text.slice(from, to)} …`);
@@ -57,7 +69,8 @@
   function result(found) {
     const { page, anchor, heading, start, words } = found;
     const link = document.createElement("a");
-    link.href = `${page.address}?${new URLSearchParams({ mark: words.join(" "), start })}#${anchor}`;
+    const asked = new URLSearchParams({ mark: words.join(" "), start, nth: landing(found).nth });
+    link.href = `${page.address}?${asked}#${anchor}`;
     link.textContent = heading === page.title ? heading : `${page.title} › ${heading}`;
     const item = document.createElement("li");
     item.append(link, snippet(found));
