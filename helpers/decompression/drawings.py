@@ -10,6 +10,7 @@ from helpers.decompression.model import lut
 from helpers.decompression.model.arena import Buffer
 from helpers.kit import draw
 from helpers.kit.draw.shapes import SMALL, Drawing, arrow, line, rect, text
+from helpers.kit.draw.words import described, listed
 
 STEPS = ["0\ninput"] + [
     f"{step}\n{CLASSIFIER.layer_names.get(node, node.op.lower())}"
@@ -36,7 +37,9 @@ def bit_stream(packed: bytes, indices: Sequence[int] = (), width: int = 0) -> Dr
         box(i, 1, top, bit, tone)
     for i, byte in enumerate(packed):
         box(8 * i, 8, top + 32, f"0b{byte:08b} = {byte}", "good")
-    return Drawing(left + 8 * len(packed) * cell, top + 58, "".join(parts))
+    told = [f"index {index} is the bits {index:0{width}b}" for index in indices]
+    told += [f"byte {i} is 0b{byte:08b} = {byte}" for i, byte in enumerate(packed)]
+    return described(listed(told), Drawing(left + 8 * len(packed) * cell, top + 58, "".join(parts)))
 
 
 def decoding(packed: bytes, table: Sequence[int], width: int, current: int) -> Drawing:
@@ -71,7 +74,12 @@ def decoding(packed: bytes, table: Sequence[int], width: int, current: int) -> D
     parts.append(arrow((middle(current), tops[1] + tall + 2), (middle(current), tops[2] - 2)))
     parts.append(arrow((middle(current), tops[2] + tall + 2), (middle(entry), tops[3] - 18)))
     parts.append(arrow((middle(entry), tops[3] + tall + 2), (middle(current), tops[4] - 4)))
-    return Drawing(left + 8 * wide + 170, tops[4] + tall, "".join(parts))
+    told = (
+        f"Packed bytes, in flash: {listed(f'{byte:08b}' for byte in packed)}. Their indices: "
+        f"{list(indices)}. The table, in flash: {list(table)}. Weights written to RAM so far: "
+        f"{[table[index] for index in indices[: current + 1]]}"
+    )
+    return described(told, Drawing(left + 8 * wide + 170, tops[4] + tall, "".join(parts)))
 
 
 def number_line(before: Array, after: Array) -> Drawing:
@@ -91,7 +99,9 @@ def number_line(before: Array, after: Array) -> Drawing:
     parts.append(line([(x(-128), 144), (x(127), 144)], opacity=0.6))
     parts += [text(x(tick), 156, str(tick), size=SMALL) for tick in (-128, -64, 0, 64, 127)]
     parts.append(text(x(0), 175, "value of the weight (a taller line means more weights)"))
-    return Drawing(x(127) + 14, 184, "".join(parts))
+    clusters = {value: before[after == value] for value in np.unique(after).tolist()}
+    told = [f"{len(w)} weights, {w.min()} to {w.max()}, become {v}" for v, w in clusters.items()]
+    return described(listed(told), Drawing(x(127) + 14, 184, "".join(parts)))
 
 
 def stacked_bars(rows: Mapping[str, tuple[int, int]], plain: int, title: str) -> Drawing:

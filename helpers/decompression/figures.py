@@ -17,6 +17,7 @@ from helpers.decompression.runtime.network import Model
 from helpers.decompression.survey import survey as survey
 from helpers.kit import Figure, diff, draw, table
 from helpers.kit.draw.shapes import SMALL, line, rect, text
+from helpers.kit.draw.words import described, listed
 from helpers.kit.markup import Shown
 from helpers.recorded import recording
 
@@ -221,12 +222,13 @@ def bands() -> Figure:
     def x(size: float) -> float:
         return 160 + (size - 740) * 2.4
 
-    parts = []
+    parts, told = [], [f"{old} bytes are used without compression, and {new} with it"]
     for i, (name, accepted) in enumerate(rows.items()):
         parts.append(text(150, 38 + 32 * i, name, "end"))
         for middle, share in accepted:
             low, high = x(middle * (1 - share)), x(middle * (1 + share))
             parts.append(rect(low, 26 + 32 * i, high - low, 24, "blue"))
+            told.append(f"{name}: accepts {middle * (1 - share):.0f} to {middle * (1 + share):.0f}")
     for size, words in [(old, "without compression"), (new, "with it")]:
         parts.append(line([(x(size), 18), (x(size), 122)], width=1.5, dashes="5 3"))
         parts.append(text(x(size), 8, f"{words}: {size}", size=SMALL))
@@ -234,7 +236,7 @@ def bands() -> Figure:
     parts += [text(x(tick), 134, str(tick), size=SMALL) for tick in range(750, 951, 50)]
     parts.append(text(x(850), 153, "bytes that the test accepts"))
     return Figure(
-        draw.Drawing(x(960), 162, "".join(parts)),
+        described(listed(told), draw.Drawing(x(960), 162, "".join(parts))),
         f"A band of 10% lets any build use from {old * 0.9:.0f} to {old * 1.1:.0f} bytes. Two "
         "expected values keep each build within 3% of its own figure.",
     )

@@ -20,6 +20,7 @@ from helpers.group_conv.lifetimes import lifetimes
 from helpers.group_conv.strips import LETTERS, one_pixel_batch
 from helpers.kit import Choice, Explorer, Figure, Slider, draw
 from helpers.kit.draw.shapes import LINE, colour_of, line, rect, text
+from helpers.kit.draw.words import described, listed
 
 CHANNELS = 6
 
@@ -95,7 +96,8 @@ def _wires(reads: Array, poked: int) -> draw.Drawing:
         parts.append(rect(right, y - 10, wide, 20, "focus" if reads[m, poked] else "good"))
         parts.append(text(right + wide / 2, y, f"out {m}"))
     body = draw.Drawing(right + wide, LINE + step * outputs, "".join(parts))
-    return draw.titled("Who reads whom", body)
+    told = [f"out {m} reads in {np.flatnonzero(row).tolist()}" for m, row in enumerate(reads)]
+    return draw.titled("Who reads whom", described(listed(told), body))
 
 
 def descriptor() -> Explorer:

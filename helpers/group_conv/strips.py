@@ -10,6 +10,7 @@ from helpers.group_conv.model.before import ConvOpBefore
 from helpers.group_conv.model.memory import Pointer, packed
 from helpers.kit import Figure, draw
 from helpers.kit.draw.shapes import LINE, SMALL, arrow, colour_of, line, rect, text
+from helpers.kit.draw.words import described, listed
 
 LETTERS = np.array(list("abcdefghijkl")).reshape(3, 4)
 CHANNELS = [
@@ -129,8 +130,10 @@ def _strip(
     """Equal boxes in a row. Hops come shortest first, and pointer i points at box i."""
     width, top = boxes[0].width, LEVEL * len(hops) + (10 if hops else 0)
     middles = [LEFT + (i + 0.5) * width for i in range(len(boxes))]
-    parts = [box.at(LEFT + i * width, top) for i, box in enumerate(boxes)]
+    addresses = addresses or [str(i) for i in range(len(boxes))]
+    placed = "".join(box.at(LEFT + i * width, top) for i, box in enumerate(boxes))
 
+    parts = []
     for level, hop in enumerate(hops, 1):
         start = middles[hop.start] - 8 * (level - 1)  # so that two hops from one box stay apart
         end, height = middles[hop.end], top - LEVEL * level + 8
@@ -140,7 +143,7 @@ def _strip(
 
     y = top + boxes[0].height + 10
     parts.append(text(LEFT - 8, y, "address", "end", SMALL))
-    for middle, address in zip(middles, addresses or map(str, range(len(boxes)))):
+    for middle, address in zip(middles, addresses):
         parts.append(text(middle, y, address, size=SMALL))
 
     for middle, name in zip(middles, pointers):
@@ -148,4 +151,9 @@ def _strip(
         parts.append(text(middle, y + 47, name))
     if pointers:
         parts.append(text(LEFT - 8, y + 47, "pointer", "end", SMALL))
-    return draw.Drawing(LEFT + width * len(boxes), y + (56 if pointers else 8), "".join(parts))
+    marks = draw.Drawing(LEFT + width * len(boxes), y + (56 if pointers else 8), "".join(parts))
+
+    told = [f"Their addresses, in order: {listed(addresses)}"]
+    told += [f"{hop.label}, from {addresses[hop.start]} to {addresses[hop.end]}" for hop in hops]
+    told += [f"{name} points at {address}" for name, address in zip(pointers, addresses)]
+    return marks._replace(body=placed + described(". ".join(told), marks).body)

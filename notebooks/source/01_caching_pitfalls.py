@@ -727,7 +727,8 @@ table(["Version", "Bug found"], rows)
 # - So what happens if the weights change inside the block?
 #
 # ---
-# Ask where their own training loops call the optimizer. It must be outside the block.
+# Ask what the copy was worked out from, and what would notice a change. Expect "the weights", and
+# "nothing". Afterwards, ask where their own loops call the optimizer: it must be outside the block.
 
 
 # %% [markdown] tags=["point"]

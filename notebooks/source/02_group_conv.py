@@ -252,8 +252,8 @@ figures.photos_in_memory(batch)
 # - A transpose copies nothing either: it swaps the strides.
 #
 # ---
-# After the vote, make the explorer read the corner. The point to draw out: a slice keeps its
-# array's strides, so its own shape cannot give them.
+# Ask what happens to `table` if you write into a slice of it. Expect "it changes too", since they
+# share the memory.
 
 # %%
 questions.corner

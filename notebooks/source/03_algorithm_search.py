@@ -250,8 +250,8 @@ figures.lending()
 #
 # ---
 # The whole matrix is scratch. Here orange marks one window and its column. Ask what a second
-# channel will do, and then move that slider: it doubles the rows. Ask the same of stride 2: fewer
-# windows, so fewer columns.
+# channel will do, and then move that slider. Expect "twice the rows". Ask the same of stride 2.
+# Expect "fewer windows, so fewer columns".
 
 # %% tags=["slide"]
 explorers.unrolling()

@@ -235,7 +235,8 @@ ex.needs.check(needs)
 # - A buffer is **freed** when it has no live handle. `tf.memory()` counts live handles ("tensors"), buffers and bytes.
 #
 # ---
-# Ask why tfjs cannot leave this to JavaScript. The numbers are on a GPU or in C++, which JavaScript does not manage.
+# Ask why tfjs cannot leave this to JavaScript. Expect "the numbers are somewhere else": on a GPU or
+# in C++, which JavaScript does not manage.
 
 # %%
 questions.clone
@@ -523,7 +524,8 @@ figures.crash()
 # - So whether `tile(h)` crashes depends on where `h` came from.
 #
 # ---
-# Have pairs draw the handles and buffers for `exp` and for `square` before they vote.
+# Ask pairs to draw the handles and buffers for `exp` and for `square` before they vote. Expect some
+# to draw a copy for each save. A save makes only a handle.
 
 # %%
 source(Engine.exp)
@@ -585,7 +587,8 @@ figures.exp_and_square()
 # - The repair: `tile` must look after what its own gradient function uses.
 #
 # ---
-# Take the break here. In the exercise, expect some to call `save` and go on using `x`. That works on node, and the check refuses it.
+# Take the break here. Expect some to call `save` in the exercise, and go on using `x`. That works
+# on node, and the check refuses it.
 
 
 # %%
@@ -767,7 +770,8 @@ for engine in [Engine("before", "cpu"), Engine("before", "node"), Engine("after"
 # - It hands both to the engine, which runs the forward function now and the gradient function later.
 #
 # ---
-# Stress that the code written first runs last. For each row, ask in which pass it runs.
+# Ask which of the two functions runs first. Expect "the forward one", although it is written
+# second. In the votes, ask of each row in which pass it runs.
 
 # %%
 questions.crashing_line

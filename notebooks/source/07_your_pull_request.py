@@ -415,7 +415,8 @@ ex.issue_42.check(description_42)
 # - Reproduce, shrink, trace. Then test, fix, describe.
 #
 # ---
-# Give no hint for ten minutes. Then ask who has found which layers disagree, and what those have in common.
+# Give no hint for ten minutes. Then ask which layers disagree, and what those have in common.
+# Expect "convolution and pooling", which share `windows`.
 
 # %% [markdown] tags=["point"]
 # ### Equal inputs, different answers
@@ -553,7 +554,8 @@ ex.pull_46.check(review_46)
 # - A shrunken case is worth posting, even with no fix.
 #
 # ---
-# Ask who has met a bug in a library and worked round it. Each of those is a candidate.
+# Ask who has met a bug in a library and worked round it. Expect a few hands. Each of those bugs is
+# a candidate.
 
 # %%
 progress(ex)

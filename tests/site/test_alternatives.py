@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
+from helpers.decompression import drawings
+from helpers.group_conv import strips
 from helpers.kit import Figure, draw
 from helpers.kit.draw import Block, Box, shapes
+from helpers.kit.draw.words import description
 
 PEAK = [100 - abs(x - 37) for x in range(90)]
 CHARTS = {
@@ -61,3 +64,15 @@ def test_a_chart_gives_its_names_and_values_and_leaves_the_caption_to_the_page(k
     assert [words for words in wanted if words not in said] == []
     assert "caption" not in said
     assert ElementTree.fromstring(figure.standalone()).findtext("{*}desc") == said
+
+
+def test_a_lessons_own_drawings_say_what_goes_with_what():
+    weights = np.array([1, 3, 9])
+    for drawing, words in [
+        (strips.three_pointers().drawing, "call 2 points at 2"),
+        (strips.two_strides().drawing, "true stride: 3, from 0 to 3"),
+        (drawings.bit_stream(b"\x80", [4], 3), "index 4 is the bits 100"),
+        (drawings.decoding(b"\x40", [5, 6], 1, 1), "RAM so far: [5, 6]"),
+        (drawings.number_line(weights, np.array([2, 2, 9])), "2 weights, 1 to 3, become 2"),
+    ]:
+        assert words in description(drawing)
