@@ -75,6 +75,26 @@ def test_a_reload_keeps_everything_and_the_front_page_leads_back(reader):
     assert reader.ask(STATE) == fresh and reader.ask("one('.afresh').hidden")
 
 
+def test_the_front_page_keeps_its_own_explorer_until_told_to_forget(reader):
+    reader.open("index.html")
+    reader.until(DRAWN)
+    fresh = reader.ask(STATE)
+    reader.ask("window.knob = one('.knobs :is(input, select)'), knob.focus()")
+    reader.press("End" if reader.ask("knob.value != knob.max") else "Home")
+    reader.until(f"{DRAWN} && !one('.afresh').hidden")
+    moved = reader.ask(STATE)
+    assert moved["knobs"] != fresh["knobs"]
+
+    reader.open("index.html")
+    reader.until(DRAWN)
+    assert reader.ask(STATE) == moved
+
+    reader.ask("window.confirm = () => true, window.old = true")
+    reader.click(".afresh button")
+    reader.until(f"!window.old && document.readyState == 'complete' && {DRAWN}")
+    assert reader.ask(STATE) == fresh
+
+
 @pytest.mark.parametrize("kind", [".question:not(.find-line)", ".find-line"])
 def test_arrows_pass_over_options_and_space_chooses(kind, reader):
     reader.open(LESSON)

@@ -51,9 +51,21 @@
     return names;
   }
   const foldName = (fold) => fold.id || `${fold.closest("section").id} ${fold.firstElementChild.textContent}`;
-  const knobName = (knob) => `${knob.closest("section").id} ${knob.closest("label").firstElementChild.textContent}`;
+  const knobName = (knob) => `${knob.closest("section")?.id ?? ""} ${knob.closest("label").firstElementChild.textContent}`;
   const stopsOf = (knob) => (knob.options ? [...knob.options].map((o) => o.text) : JSON.parse(knob.dataset.stops));
   const indexName = (knob) => (knob.options ? "selectedIndex" : "value");
+
+  function rememberKnobs(kept, note) {
+    for (const [name, knob] of named(all(".knobs :is(input, select)"), knobName)) {
+      const stop = stopsOf(knob).indexOf(kept.knobs[name]);
+      if (stop >= 0) {
+        knob[indexName(knob)] = stop;
+        knob.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+      const chosen = () => stopsOf(knob)[knob[indexName(knob)]];
+      knob.addEventListener("change", () => note(({ knobs }) => (knobs[name] = chosen())));
+    }
+  }
 
   function lessonPage(stem) {
     const kept = recall(stem);
@@ -69,15 +81,7 @@
       fold.classList.toggle("closed-again", kept.folds[name] === false);
       fold.addEventListener("toggle", () => note(({ folds }) => (folds[name] = fold.open)));
     }
-    for (const [name, knob] of named(all(".knobs :is(input, select)"), knobName)) {
-      const stop = stopsOf(knob).indexOf(kept.knobs[name]);
-      if (stop >= 0) {
-        knob[indexName(knob)] = stop;
-        knob.dispatchEvent(new Event("input", { bubbles: true }));
-      }
-      const chosen = () => stopsOf(knob)[knob[indexName(knob)]];
-      knob.addEventListener("change", () => note(({ knobs }) => (knobs[name] = chosen())));
-    }
+    rememberKnobs(kept, note);
 
     // The browser's own idea of the place is lost when folds open and explorers are drawn anew.
     const sections = all("main > section > section");
@@ -108,7 +112,9 @@
   const isBegun = ({ choices, folds, knobs, place }) =>
     place?.anchor || Object.keys({ ...choices, ...folds, ...knobs }).length;
 
-  function frontPage() {
+  const FRONT = "index";
+
+  function showHowFar() {
     const begun = all(".so-far").filter((line) => isBegun(recall(line.dataset.lesson)));
     for (const line of begun) {
       const { choices, place } = recall(line.dataset.lesson);
@@ -121,10 +127,15 @@
       link.hash = place?.anchor ?? "";
       line.hidden = false;
     }
-    if (begun.length) offerToForget(begun.map((line) => line.dataset.lesson));
+    if (begun.length || isBegun(recall(FRONT))) offerToForget([FRONT, ...begun.map((line) => line.dataset.lesson)]);
+  }
+
+  function frontPage() {
+    rememberKnobs(recall(FRONT), (change) => keep(FRONT, change) && showHowFar());
+    addEventListener("pageshow", showHowFar);
   }
 
   const stem = document.querySelector(".ways")?.dataset.lesson;
   if (stem) lessonPage(stem);
-  else if (document.body.matches(".front")) addEventListener("pageshow", frontPage);
+  else if (document.body.matches(".front")) frontPage();
 }
