@@ -15,8 +15,12 @@ PRODUCT = "product = x.data @ self.weight.decode().T"
 GUESS = "axis = shape.index(len(scales))"
 BORROW = "with borrow(patches.shape) as buffer:"
 GRAD = "kernels_grad = (grad @ matrix).sum(axis=0)"
+INPUTS = "self.weight.shape[1]"
 NEEDS_GRAD = (CONV, "import Tensor, record", "import Tensor, needs_grad, record")
 ROWS, NUMPY, _ = FIXES[31]
+PACKS_NEW = (TENSOR, "asarray(data, np.float32)", "asarray(data, 'f4', 'C')")
+PACKS_ASSIGNED = (TENSOR, "array(values, np.float32)", "array(values, 'f4', order='C')")
+PACKS_LOADED = (MODULE, LOADS, "parameter.data = np.array(state[name], 'f4', order='C')")
 
 
 def in_blocks(size, decode="self.weight.decode(slice(i, i + size))", axis=-1):
@@ -52,7 +56,7 @@ FIXES_THAT_PASS = {
                 "    pixel = images.itemsize",
             )
         ],
-        "packs every tensor": [(TENSOR, "asarray(data, np.float32)", "asarray(data, 'f4', 'C')")],
+        "packs every tensor": [PACKS_NEW, PACKS_ASSIGNED, PACKS_LOADED],
     },
     "issue_38": {
         "makes the matrix again": [
@@ -88,6 +92,7 @@ FIXES_THAT_PASS = {
         "one row at a time": [ROWS, NUMPY, in_blocks(1)],
         "a sixteenth at a time": [ROWS, NUMPY, in_blocks("-(-self.weight.shape[0] // 16)")],
         "64 rows at a time": [ROWS, NUMPY, in_blocks(64)],
+        "a fixed number of weights": [ROWS, NUMPY, in_blocks(f"max(1, 30000 // {INPUTS})")],
     },
 }
 
@@ -157,6 +162,18 @@ FIXES_THAT_FAIL = {
             [(MODULE, "else Tensor(x))", "else Tensor(np.ascontiguousarray(x)))")],
             "come as a `Tensor`",
         ),
+        "packs only for predict": (
+            [
+                (
+                    "sprig/training.py",
+                    "model(inputs).data",
+                    "model(np.ascontiguousarray(inputs)).data",
+                )
+            ],
+            "`predict` gives the right results",
+        ),
+        "packs only new tensors": ([PACKS_NEW], "a `Parameter` gets"),
+        "packs all but loaded tensors": ([PACKS_NEW, PACKS_ASSIGNED], "a `Parameter` gets"),
         "gives a loss an axis": (
             [(TENSOR, "np.asarray(data,", "np.ascontiguousarray(data,")],
             "used to work",
@@ -251,6 +268,22 @@ FIXES_THAT_FAIL = {
             ],
             "less accurate",
         ),
+        "marks columns by the scales' sign": (
+            [
+                (
+                    CHECKPOINT,
+                    "= layer.weight.scales",
+                    "= layer.weight.scales * (-1) ** layer.weight.axis",
+                ),
+                (
+                    CHECKPOINT,
+                    GUESS,
+                    f"axis = 1 if scales[0] < 0 else shape.index(len(scales)){NEXT}"
+                    "scales = abs(scales)",
+                ),
+            ],
+            "one of its scales is zero",
+        ),
         "forgets old files": (
             [FIXES[45][0], (CHECKPOINT, GUESS, 'axis = int(arrays[prefix + "scales_along"])')],
             "saved before your change",
@@ -302,6 +335,19 @@ FIXES_THAT_FAIL = {
             [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
             "three inputs",
         ),
+        "sizes a block by the wrong axis": (
+            [ROWS, NUMPY, in_blocks(f"max(1, {INPUTS} // 20)")],
+            "oblong",
+        ),
+        "decodes some squares whole": (
+            [
+                ROWS,
+                NUMPY,
+                in_blocks(f"10**6 if self.weight.shape[0] == {INPUTS} > 1000 else 16"),
+            ],
+            "square",
+        ),
+        "has no rows in a block": ([ROWS, NUMPY, in_blocks(f"30000 // {INPUTS}")], "come to zero"),
         "guesses what the scales belong to": (
             [*FIXES[31], (CODEC, "self.axis == BY_ROW", "len(self.scales) == self.shape[0]")],
             "odd or equal",

@@ -50,6 +50,15 @@ def test_the_results_are_as_before(inputs, outputs, lines):
     check_results(layer, quantize(layer), batch=3)
 
 
+@pytest.mark.parametrize("inputs, outputs", [(70_000, 2), (2, 300)])
+def test_a_very_long_or_very_short_row(inputs, outputs):
+    """A layer with very many inputs, or very few, used to work and now does not. If the size of a
+    block is worked out from the layer's shape, can it come to zero?"""
+    layer = uneven(inputs, outputs, "rows")
+    x = np.ones((1, inputs)) / inputs**0.5
+    np.testing.assert_allclose(predict(quantize(layer), x), predict(layer, x), atol=0.01)
+
+
 @pytest.mark.parametrize("shape", [(33,), (2, 3, 33)])
 def test_an_input_with_fewer_axes_or_more(shape):
     """A batch of rows works. But the layer also used to take one row by itself, or a stack of
@@ -69,14 +78,14 @@ def test_the_results_follow_a_load(tmp_path):
     check_results(layer, quantized, batch=1)
 
 
-LARGE = [(1000, 1024, "rows"), (1031, 1001, "columns")]
+LARGE = [(3000, 1000, "rows"), (1001, 1001, "columns")]
 
 
 @pytest.mark.parametrize("inputs, outputs, lines", LARGE)
 def test_a_call_needs_little_memory(inputs, outputs, lines):
     """For this layer, a call on three inputs goes wrong, or still needs more than a quarter of
-    the memory of the float32 weights. The limit holds for scales by row and for scales by column.
-    """
+    the memory of the float32 weights. The limit holds for square layers and oblong ones, and for
+    scales by row and by column."""
     _, share_added = measured(inputs, outputs, lines)
     assert share_added < 0.25
 

@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from sprig import AvgPool2d, Conv2d, Tensor, cross_entropy, ops, predict
+from sprig import AvgPool2d, Conv2d, Module, Parameter, Tensor, cross_entropy, ops, predict
 from sprig.windows import windows
 
 # Each gives the same values as its argument, laid out in memory in another way.
@@ -58,14 +58,29 @@ def test_a_gradient_still_reaches_the_images(layer):
 
 @each_layout
 def test_training_on_a_tensor(layout):
-    """Plain arrays give the right results. But here the images come as a `Tensor`, and the
-    gradients still depend on their layout."""
+    """`predict` gives the right results for plain arrays. But here the images come as a `Tensor`,
+    and the gradients still depend on their layout."""
     grads = []
     for data in (images(), LAYOUTS[layout](images())):
         x, layer = Tensor(data, requires_grad=True), Conv2d(3, 2, 2)
         cross_entropy(ops.flatten(layer(x)), np.array([0, 1])).backward()
         grads.append(np.append(x.grad, layer.weight.grad))
     np.testing.assert_allclose(*grads, atol=1e-4)
+
+
+@pytest.mark.parametrize("how", ["assign", "load_state"])
+def test_images_that_are_a_parameter(how):
+    """A new tensor gives the right results. But images can be learned too, and a `Parameter` gets
+    new values from `assign` and `load_state`. Those still give wrong results. Values have many ways
+    in, so it is safer to mend the code that assumes a layout."""
+    model, moved = Module(), LAYOUTS["channels last"](images())
+    model.images = Parameter(np.zeros(moved.shape))
+    if how == "assign":
+        model.images.assign(moved)
+    else:
+        model.load_state({"images": moved})
+    pool = AvgPool2d(2)
+    np.testing.assert_allclose(pool(model.images).data, predict(pool, images()), atol=1e-5)
 
 
 def test_the_windows_of_ordinary_images_are_still_a_view():

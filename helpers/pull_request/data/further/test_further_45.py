@@ -34,6 +34,18 @@ def test_a_layer_loads_as_it_was_saved(inputs, outputs, lines, target, tmp_path)
     np.testing.assert_allclose(weights_of(loaded, inputs), weights_of(saved, inputs), rtol=1e-5)
 
 
+@pytest.mark.parametrize("lines", ["rows", "columns"])
+def test_a_layer_with_a_scale_of_zero(lines, tmp_path):
+    """Pruning has set this layer's first row and column to zero, so one of its scales is zero. It
+    loads with other weights than it was saved with."""
+    layer, loaded = uneven(6, 6, lines), quantize(Linear(6, 6))
+    layer.weight.assign(np.pad(layer.weight.data[1:, 1:], (1, 0)))
+    saved = quantize(layer)
+    save(saved, tmp_path / "layer.npz")
+    load(loaded, tmp_path / "layer.npz")
+    np.testing.assert_allclose(weights_of(loaded, 6), weights_of(saved, 6), rtol=1e-5)
+
+
 def test_layers_that_chose_differently(tmp_path):
     """Each layer makes its own choice. A model whose layers chose differently still loads wrongly.
     The one file must hold each layer's choice, wherever that file is moved to."""
