@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.site import DESKTOP, PHONE, PREFIX, readers, served
+from tools.site.search import PASSAGE
 
 pytestmark = pytest.mark.site
 LESSON = "lessons/04_decompression.html"
@@ -128,12 +129,12 @@ def test_a_search_lands_on_the_word(word, reader):
 
 @pytest.mark.parametrize("name", ["tf.keep", "best_algo_found"])
 def test_a_search_for_a_name_in_code_lands_on_the_whole_name(name, reader):
-    from_the_mark = """(() => {
+    from_the_mark = f"""(() => {{
         const range = new Range();
-        range.selectNodeContents(document.activeElement.closest(PASSAGE));
+        range.selectNodeContents(document.activeElement.closest({PASSAGE!r}));
         range.setStartBefore(document.activeElement);
         return range.toString();
-    })()"""
+    }})()"""
     for place in (1, 2):
         search(reader, name)
         follow(reader, f".search li:nth-child({place}) a", re.split("[._]", name)[0])
