@@ -94,6 +94,9 @@ FIXES = {
 # The two right ways to mend this issue round differently, and a test may suit only one of them.
 OTHER_FIXES = {34: [Edit("sprig/windows.py", 'images.ravel(order="K")', "images.ravel()")]}
 
+# These change what a test can see and leave the fault, so a test of the fault must still fail.
+HALF_FIXES = {45: FIXES[45][:1]}
+
 
 def our_test(path: str) -> Files:
     """Our own test, to go at this path of the project. A sound pull request has none."""

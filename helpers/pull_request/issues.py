@@ -22,7 +22,7 @@ from helpers.pull_request.checking import (
     prints,
 )
 from helpers.pull_request.files import DATA, Files, changed, edited, original, unified_diff
-from helpers.pull_request.fixes import FIXES, OTHER_FIXES
+from helpers.pull_request.fixes import FIXES, HALF_FIXES, OTHER_FIXES
 from helpers.pull_request.runner import run_tests
 
 STEPS = [
@@ -105,6 +105,13 @@ class Issue(ProjectExercise):
                 "a function whose name starts with `test_`.",
                 showing.failure(before.failures[0]),
             )
+        if self.number in HALF_FIXES:
+            half = run_tests(edited(untouched, HALF_FIXES[self.number]), [self.test_file])
+            if not half.failures:
+                raise Refused(
+                    "Your test passes with only half of our own fix, while the fault is still "
+                    "there. Test a result that users rely on, such as a prediction."
+                )
         return regressions
 
     def _try_their_change(self, attempt: Attempt, regressions: set[str]) -> None:

@@ -128,7 +128,6 @@ FIXES_THAT_FAIL = {
             [(MODULE, f"        {EACH}{NEXT}{LOADS}", "            parameter.assign(state[name])")],
             "used to work",
         ),
-        "keys on an id": ([(LAYERS, KEY, "key = id(self.weight.data)")], "old weights"),
         "resets the version": (
             [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version = -1")],
             "loaded many times",
@@ -202,6 +201,14 @@ FIXES_THAT_FAIL = {
         "only channels last": (
             [(WINDOWS, RAVEL, "images.ravel('C' if images.strides[1] == 4 else 'K')")],
             "`Conv2d` gives wrong",
+        ),
+        "looks only at the last stride": (
+            [(WINDOWS, RAVEL, "images.ravel('K' if images.strides[3] == 4 else 'C')")],
+            "Any two of the four",
+        ),
+        "looks only at the last two strides": (
+            [(WINDOWS, RAVEL, "images.ravel('K' if images.strides[2:] == (row, 4) else 'C')")],
+            "Any two of the four",
         ),
         "true strides of another array": (
             [

@@ -7,7 +7,7 @@ import pytest
 from helpers.pull_request import runner
 from helpers.pull_request.files import edited, original, read, write
 from helpers.pull_request.fixes import FIXES, our_test, solved
-from tests.pull_request.answers import FIXES_THAT_FAIL, FIXES_THAT_PASS, LOADS, MODULE
+from tests.pull_request.answers import FIXES_THAT_FAIL, FIXES_THAT_PASS, KEY, LAYERS, LOADS, MODULE
 
 WORDS = "Mend it"
 HEAD = "import numpy as np, pytest\nfrom sprig import *\n"
@@ -141,6 +141,23 @@ def test_a_test_that_shows_nothing_does_not_count(attempt, test, words):
     verdict = attempt("issue_42", [*FIXES[42], *FIXES[34]], STALE + test).check(WORDS)
     assert verdict.status == "not yet" and words in verdict.message, verdict
     assert "<b>seen" not in verdict._repr_html_()
+
+
+def test_a_cache_that_is_keyed_on_an_id_is_refused(attempt):
+    # Which step catches it depends on when the allocator uses an address again.
+    reasons = ("still fails with your library", "used to work", "The maintainer writes")
+    verdict = attempt("issue_42", [(LAYERS, KEY, "key = id(self.weight.data)")]).check(WORDS)
+    assert verdict.status == "not yet", verdict
+    assert any(reason in verdict.sentence for reason in reasons), verdict
+
+
+def test_a_test_of_the_file_that_never_loads_it_does_not_count(attempt):
+    test = """def test_it(tmp_path):
+    save(quantize(Linear(4, 4)), tmp_path / "layer.npz")
+    with np.load(tmp_path / "layer.npz") as arrays:
+        assert len(arrays) == 4"""
+    verdict = attempt("issue_45", FIXES[45], HEAD + test).check(WORDS)
+    assert verdict.status == "not yet" and "only half" in verdict.sentence, verdict
 
 
 @pytest.mark.parametrize("description", [..., "", " ... ", None, 7])

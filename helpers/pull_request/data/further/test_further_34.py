@@ -1,5 +1,6 @@
 """Each docstring is the review comment that a failure gets."""
 
+import itertools
 import tracemalloc
 
 import numpy as np
@@ -43,6 +44,17 @@ def test_pooling(layout):
     x = images()
     expected = x.reshape(2, 3, 2, 2, 3, 2).mean(axis=(3, 5))
     np.testing.assert_allclose(predict(AvgPool2d(2), LAYOUTS[layout](x)), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("layer", [Conv2d(3, 2, 2), AvgPool2d(2)], ids=["Conv2d", "AvgPool2d"])
+def test_every_order_of_the_axes(layer):
+    """Some orders of the axes in memory still give wrong results. Any two of the four may have been
+    swapped, even if the pixels of a row are still side by side."""
+    x = images()
+    for order in itertools.permutations(range(4)):
+        moved = x.transpose(order).copy().transpose(np.argsort(order))
+        found, expected = predict(layer, moved), predict(layer, x)
+        np.testing.assert_allclose(found, expected, atol=1e-4, err_msg=f"The order is {order}.")
 
 
 @pytest.mark.parametrize("layer", [Conv2d(3, 2, 2), AvgPool2d(2)], ids=["Conv2d", "AvgPool2d"])
