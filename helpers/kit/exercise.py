@@ -34,6 +34,10 @@ class Mistake(NamedTuple):
     message: str
 
 
+class RetiredMistake(Mistake):
+    """One that only an earlier edition's cell leads to. Checks know it, and slides leave it out."""
+
+
 class Mistakes(list[Mistake]):
     """An exercise's known mistakes, each written just below its message."""
 

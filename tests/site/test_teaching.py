@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from helpers.kit.exercise import RetiredMistake
 from helpers.kit.real.find_line import FindLine
 from helpers.notebooks.outline import outline_of
 from tests.course import committed, each_lesson, each_notebook, exercises, questions
@@ -93,7 +94,8 @@ def test_a_deck_has_the_whole_core_and_its_notes_have_the_mistakes(source, visit
             assert 0 <= minutes - exercise_minutes(exercise, stub) <= 3  # and the task's words
             notes = plain(slide.locator(".notes").text_content())
             assert slide.locator(".notes pre").text_content() in exercise.solution().text
-            assert all(plain(mistake.message) in notes for mistake in exercise.mistakes)
+            for mistake in exercise.mistakes:
+                assert (plain(mistake.message) in notes) != isinstance(mistake, RetiredMistake)
 
 
 def test_a_talk_by_keyboard_with_the_notes_open(visit):

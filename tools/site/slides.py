@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from helpers.kit.exercise import RetiredMistake
 from helpers.kit.markup import rich
 from helpers.kit.real.change import ANOTHER_ROW
 from helpers.kit.real.find_line import FindLine
@@ -243,7 +244,8 @@ def task(lesson: Lesson, block: Block) -> Iterator[Slide]:
     stub = "\n".join(block.text.split("\n")[: check - 1]).strip()
     fits = stub.count("\n") < SHORT_CODE
     body = words(lead) + (cells.render("stub.html", code=stub) if fits else "")
-    mistakes = list(dict.fromkeys(mistake.message for mistake in exercise.mistakes))
+    current = [each for each in exercise.mistakes if not isinstance(each, RetiredMistake)]
+    mistakes = list(dict.fromkeys(mistake.message for mistake in current))
     answer = exercise.solution().text.removesuffix(exercise.why).strip()
     notes = cells.render("mistakes.html", exercise=exercise, answer=answer, mistakes=mistakes)
     yield Slide("exercise", title, body, notes, f"{minutes} minutes")

@@ -9,6 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.kit import Exercise, Mistake, Mistakes, NotYet, Scenario, Verdict
+from helpers.kit.exercise import RetiredMistake
 from helpers.kit.reading import blanks
 from helpers.saved_tensors import DisposedError, Engine, op, solutions
 from helpers.saved_tensors.exercises.shared import (
@@ -115,7 +116,8 @@ def repaired_but(name: str, method: Callable[..., Tensor]) -> type:
 
 def wrong(name: str, message: str) -> Callable[[Callable[..., Tensor]], None]:
     """A decorator for a wrong version of the method with this name."""
-    return lambda method: mistakes.append(Mistake(repaired_but(name, method), message))
+    kind = Mistake if name == "tile" else RetiredMistake  # today's cell asks for tile alone
+    return lambda method: mistakes.append(kind(repaired_but(name, method), message))
 
 
 mistakes = Mistakes(Mistake(repaired_but("tile", tile), message) for tile, message in TILE_SLIPS)
