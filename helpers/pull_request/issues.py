@@ -58,7 +58,10 @@ class Issue(ProjectExercise):
         attempt.steps_done = 1
         self._try_their_change(attempt, regressions)
         if not is_written(answer):
-            raise Refused(f"The fix is good. Now describe it: make `{self.defines}` a string.")
+            raise Refused(
+                f"The fix is good. Now describe it: put your words in `{self.defines}`, "
+                "as a string."
+            )
         self._leave_out_other_issues(attempt)
         evidence = [
             showing.steps(STEPS, len(STEPS)),

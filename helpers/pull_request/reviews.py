@@ -53,7 +53,8 @@ class Review(ProjectExercise):
             return Verdict("not yet", sentence, cause="wrong")
         evidence = self._try_their_test(attempt) if decision == REQUEST_CHANGES else []
         if not is_written(answer.get("comment")):
-            raise Refused('Now write to the author: make `"comment"` a string.', *evidence)
+            sentence = 'Now write to the author: put your words in `"comment"`, as a string.'
+            raise Refused(sentence, *evidence)
         if decision == APPROVE and PULLS[self.number].repair:
             attempt.steps_done = 1
             raise Refused("This patch breaks something that worked. Can you show it with a test?")

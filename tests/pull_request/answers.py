@@ -113,6 +113,10 @@ FIXES_THAT_FAIL = {
             [(MODULE, LOADS, f"{LOADS}\n        next(iter(parameters.values())).version += 1")],
             "on either side",
         ),
+        "counts only what is called a weight": (
+            [(MODULE, LOADS, f"{LOADS}{NEXT}parameter.version += name.endswith('weight')")],
+            "whatever it is called",
+        ),
         "counts every model's loads": (
             [
                 (MODULE, LOADS, f"{LOADS}{NEXT}Module.loads = object()"),
@@ -225,6 +229,14 @@ FIXES_THAT_FAIL = {
         "always copies": (
             [(CONV, "matrix.mT\n", "matrix.mT\n        matrix = matrix.copy()\n")],
             "each prediction now allocates",
+        ),
+        "takes the buffer for good": (
+            [
+                NEEDS_GRAD,
+                (CONV, "import borrow", "import _idle, borrow"),
+                (CONV, "matrix.mT\n", "matrix.mT\n    needs_grad(x, weight) and _idle.clear()\n"),
+            ],
+            "away for good",
         ),
         "only the first layer": (
             [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(weight) > x.requires_grad")],

@@ -28,8 +28,8 @@ def images(channels=3):
 
 @each_layout
 def test_convolution(layout):
-    """`Conv2d` gives wrong results for images that are laid out in memory in this way. The values
-    alone should decide the result, however the array was made."""
+    """`Conv2d` gives wrong results for images with the memory layout that is named in brackets
+    below. The values alone should decide the result, however the array was made."""
     for channels in (3, 1):
         x, layer = images(channels), Conv2d(channels, 2, 2)
         patches = np.lib.stride_tricks.sliding_window_view(x, (2, 2), axis=(2, 3))
@@ -39,8 +39,8 @@ def test_convolution(layout):
 
 @each_layout
 def test_pooling(layout):
-    """Convolution is right now, but `AvgPool2d` gives wrong results for images laid out in this
-    way. What code do the two have in common?"""
+    """Convolution is right now, but `AvgPool2d` gives wrong results for images with the memory
+    layout that is named in brackets below. What code do the two have in common?"""
     x = images()
     expected = x.reshape(2, 3, 2, 2, 3, 2).mean(axis=(3, 5))
     np.testing.assert_allclose(predict(AvgPool2d(2), LAYOUTS[layout](x)), expected, atol=1e-5)

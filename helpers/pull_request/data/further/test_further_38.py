@@ -107,6 +107,17 @@ def test_prediction_still_reuses_its_working_memory():
     assert peak_bytes < MATRIX_BYTES / 2
 
 
+def test_prediction_after_a_step_of_training():
+    """The gradients are right, but training now takes the scratch buffers away for good, so the
+    next prediction allocates a whole matrix of windows. It should allocate no more than it did."""
+    layer = Conv2d(4, 1, 5)
+    predict(layer, LARGE)
+    layer(LARGE).sum().backward()
+    gc.collect(1)
+    _, peak_bytes = memory_of(lambda: predict(layer, LARGE))
+    assert peak_bytes < MATRIX_BYTES / 2
+
+
 def test_prediction_does_not_copy_its_input():
     """The gradients are right, but each prediction now makes a new array as large as its input. A
     prediction has no backward pass to serve, and should allocate no more than it did."""

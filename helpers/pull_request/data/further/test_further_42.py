@@ -101,6 +101,16 @@ def test_a_weight_that_two_layers_share():
     check_predictions(second, second)
 
 
+def test_a_shared_weight_under_another_name():
+    """A layer still predicts with old values when its weight is loaded through a module that has
+    another name for it. A parameter has changed, whatever it is called."""
+    layer, embedding = NormalizedLinear(2, 1), Module()
+    embedding.table = layer.weight
+    predict(layer, np.eye(2))
+    embedding.load_state({"table": [[4, 3]]})
+    check_predictions(layer, layer)
+
+
 def test_a_model_keeps_its_parameter_objects():
     """`load_state` now swaps in new `Parameter` objects. An optimizer made earlier still holds the
     old ones, so its steps would no longer reach the model."""
