@@ -648,8 +648,9 @@ ex.issue_45.check(description_45)
 # > size. But the device runs out of memory at the first prediction. The float model runs on it.
 # >
 # > *The maintainer replies:* That defeats the purpose. Let us set a limit for layers with 1,000 or more
-# > inputs and outputs. A call on a batch of two or three should allocate less than a quarter of the size of the
-# > float32 weights, and the layer itself must stay as small as it is.
+# > inputs and outputs. A call on a batch of up to three should allocate less than a quarter of the size
+# > of the float32 weights, and the layer itself must stay as small as it is. Somewhat smaller layers
+# > and larger batches should gain too.
 #
 # The script uses `tracemalloc`, from Python's standard library. It counts the bytes that are allocated
 # after `start()`, and reports the **peak**: the most that were held at one moment. Your test can

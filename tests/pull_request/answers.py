@@ -238,6 +238,13 @@ FIXES_THAT_FAIL = {
             ],
             "away for good",
         ),
+        "a buffer for each input": (
+            [
+                (CONV, "borrow(patches.shape)", "borrow((*patches.shape, id(x.data)))"),
+                (SCRATCH, "np.empty(shape,", "np.empty(shape[:-1],"),
+            ],
+            "images are new",
+        ),
         "only the first layer": (
             [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(weight) > x.requires_grad")],
             "its input needs a gradient too",
@@ -353,6 +360,14 @@ FIXES_THAT_FAIL = {
         "blocks for one input only": (
             [ROWS, NUMPY, in_blocks("16 if len(x.data) == 1 else 10**6")],
             "three inputs",
+        ),
+        "blocks for small batches only": (
+            [ROWS, NUMPY, in_blocks("16 if len(x.data) <= 3 else 10**6")],
+            "only at the sizes that it names",
+        ),
+        "blocks for large layers only": (
+            [ROWS, NUMPY, in_blocks("16 if min(self.weight.shape) >= 1000 else 10**6")],
+            "only at the sizes that it names",
         ),
         "sizes a block by the wrong axis": (
             [ROWS, NUMPY, in_blocks(f"max(1, {INPUTS} // 20)")],

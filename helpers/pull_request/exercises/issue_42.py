@@ -19,7 +19,7 @@ issue_42 = Issue(
         "optimizer does.",
     ],
     why=(
-        "A stored value is right only while everything it came from is unchanged, so every writer "
-        "has to announce its change. That is the idea of [lesson 1](01_caching_pitfalls.ipynb)."
+        "A stored value is right only while everything it came from is unchanged, so the cache "
+        "has to learn of every change. That is the idea of [lesson 1](01_caching_pitfalls.ipynb)."
     ),
 )

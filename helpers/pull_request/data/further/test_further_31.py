@@ -25,9 +25,9 @@ def check_results(layer, quantized, batch):
 
 
 @functools.cache
-def measured(inputs, outputs, lines):
+def measured(inputs, outputs, lines, batch=3):
     """The bytes that a quantized layer keeps, and that a call adds, each over the float size."""
-    layer, x = uneven(inputs, outputs, lines), np.ones((3, inputs), np.float32)
+    layer, x = uneven(inputs, outputs, lines), np.ones((batch, inputs), np.float32)
     tracemalloc.start()
     try:
         quantized = quantize(layer)
@@ -104,3 +104,10 @@ def test_a_large_layer_is_still_quantized(tmp_path):
     layer = uneven(1000, 1000, "rows")
     save(quantize(layer), tmp_path / "layer.npz")
     assert (tmp_path / "layer.npz").stat().st_size < layer.weight.data.nbytes / 4
+
+
+def test_a_smaller_layer_and_a_larger_batch():
+    """The limit is met, but only at the sizes that it names. With a somewhat smaller layer and a
+    larger batch, a call still allocates more than all the float32 weights would take."""
+    _, share_added = measured(800, 800, "rows", batch=8)
+    assert share_added < 1

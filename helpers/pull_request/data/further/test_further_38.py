@@ -107,6 +107,15 @@ def test_prediction_still_reuses_its_working_memory():
     assert peak_bytes < MATRIX_BYTES / 2
 
 
+def test_prediction_on_the_next_batch():
+    """The gradients are right, but a prediction now allocates a whole matrix of windows when its
+    images are new. Batches of one size used to share one buffer."""
+    layer, next_batch = Conv2d(4, 1, 5), images(1, LARGE.shape)
+    predict(layer, LARGE)
+    _, peak_bytes = memory_of(lambda: predict(layer, next_batch))
+    assert peak_bytes < MATRIX_BYTES / 2
+
+
 def test_prediction_after_a_step_of_training():
     """The gradients are right, but training now takes the scratch buffers away for good, so the
     next prediction allocates a whole matrix of windows. It should allocate no more than it did."""
