@@ -18,6 +18,7 @@ GRAD = "kernels_grad = (grad @ matrix).sum(axis=0)"
 INPUTS = "self.weight.shape[1]"
 NEEDS_GRAD = (CONV, "import Tensor, record", "import Tensor, needs_grad, record")
 ROWS, NUMPY, _ = FIXES[31]
+ROW_LENGTHS = (LAYERS, "", "def row_lengths(w): return (w**2).sum(1)[:, None].clip(1e-24) ** 0.5")
 PACKS_NEW = (TENSOR, "asarray(data, np.float32)", "asarray(data, 'f4', 'C')")
 PACKS_ASSIGNED = (TENSOR, "array(values, np.float32)", "array(values, 'f4', order='C')")
 PACKS_LOADED = (MODULE, LOADS, "parameter.data = np.array(state[name], 'f4', order='C')")
@@ -101,6 +102,10 @@ FIXES_THAT_FAIL = {
         "no change": ([], "Now mend the library"),
         "a change elsewhere": ([(CONV, "", "# a note\n")], "still fails with your library"),
         "no cache": ([(LAYERS, "if key != self._cache_key:", "if True:")], "Please keep it"),
+        "normalizes by hand": (
+            [(LAYERS, KEY, "w = self.weight.data; return Tensor(w / row_lengths(w))"), ROW_LENGTHS],
+            "squares the weights again",
+        ),
         "clears only itself": (
             [(MODULE, LOADS, f"{LOADS}{NEXT}self._cache_key = None")],
             "deep inside a model",
@@ -245,6 +250,10 @@ FIXES_THAT_FAIL = {
             ],
             "images are new",
         ),
+        "small batches only": (
+            [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(x, weight) and batch < 8")],
+            "some sizes of batch",
+        ),
         "only the first layer": (
             [*FIXES[38], (CONV, "needs_grad(x, weight)", "needs_grad(weight) > x.requires_grad")],
             "its input needs a gradient too",
@@ -363,11 +372,21 @@ FIXES_THAT_FAIL = {
         ),
         "blocks for small batches only": (
             [ROWS, NUMPY, in_blocks("16 if len(x.data) <= 3 else 10**6")],
-            "only at the sizes that it names",
+            "a batch of a hundred",
+        ),
+        "multiplies by broadcasting": (
+            [
+                ROWS,
+                NUMPY,
+                in_blocks(32),
+                (QUANTIZED, "[x.data @ ", "[(x.data[..., None] * "),
+                (QUANTIZED, ".T for i", ".T).sum(axis=-2) for i"),
+            ],
+            "a batch of a hundred",
         ),
         "blocks for large layers only": (
             [ROWS, NUMPY, in_blocks("16 if min(self.weight.shape) >= 1000 else 10**6")],
-            "only at the sizes that it names",
+            "a batch of a hundred",
         ),
         "sizes a block by the wrong axis": (
             [ROWS, NUMPY, in_blocks(f"max(1, {INPUTS} // 20)")],

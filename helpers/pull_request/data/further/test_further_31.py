@@ -107,7 +107,7 @@ def test_a_large_layer_is_still_quantized(tmp_path):
 
 
 def test_a_smaller_layer_and_a_larger_batch():
-    """The limit is met, but only at the sizes that it names. With a somewhat smaller layer and a
-    larger batch, a call still allocates more than all the float32 weights would take."""
-    _, share_added = measured(800, 800, "rows", batch=8)
+    """The limit is met, but only for large layers or small batches. With a somewhat smaller layer
+    and a batch of a hundred, a call allocates more than all the float32 weights would take."""
+    _, share_added = measured(800, 800, "rows", batch=100)
     assert share_added < 1

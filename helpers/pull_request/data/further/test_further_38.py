@@ -52,6 +52,15 @@ def test_a_layer_further_inside_a_model():
     np.testing.assert_allclose(layer.weight.grad[0], expected, atol=1e-3)
 
 
+@pytest.mark.parametrize("shape", [(1, 2, 5, 4), (33, 2, 5, 4), (2, 1, 2, 2), (1, 3, 40, 40)])
+def test_images_of_other_sizes(shape):
+    """After two calls, the gradient is still wrong for some sizes of batch or image."""
+    layer, first, second = Conv2d(shape[1], 1, 2), images(0, shape), images(1, shape)
+    (layer(first).sum() + layer(second).sum()).backward()
+    expected = gradient_of_sum(first) + gradient_of_sum(second)
+    np.testing.assert_allclose(layer.weight.grad[0], expected, atol=0.01)
+
+
 @pytest.mark.parametrize("same_layer", [True, False])
 def test_a_prediction_between_forward_and_backward(same_layer):
     """A prediction made between the forward pass and `backward` still spoils the gradient. It may

@@ -154,3 +154,13 @@ def test_the_cache_still_hits(loads):
         predict(layer, np.ones((1, 4)))
     times_normalized = norm.call_count
     assert times_normalized == 0
+
+
+def test_the_cache_is_not_bypassed():
+    """The predictions are right, but each one now squares the weights again, to find the lengths of
+    the rows. Unchanged weights should be normalized only once."""
+    layer = NormalizedLinear(2, 1)
+    layer.weight.assign([[1, 1e-25]])  # its square is too small for float32, which NumPy can report
+    predict(layer, np.eye(2))
+    with np.errstate(under="raise"):
+        predict(layer, np.eye(2))

@@ -47,8 +47,8 @@ def test_a_layer_with_a_scale_of_zero(lines, tmp_path):
 
 
 def test_layers_that_chose_differently(tmp_path):
-    """Each layer makes its own choice. A model whose layers chose differently still loads wrongly.
-    The one file must hold each layer's choice, wherever that file is moved to."""
+    """A layer by itself loads well, but a model of several layers does not. Each layer makes its
+    own choice, and must find it again in the one file, wherever that file is moved to."""
     model = quantize(Sequential(uneven(6, 6, "columns", 8), Sequential(uneven(6, 6, "rows", 8))))
     expected = weights_of(model, 6)
     for name in ("first", "second"):
