@@ -649,8 +649,8 @@ ex.issue_45.check(description_45)
 # >
 # > *The maintainer replies:* That defeats the purpose. Let us set a limit for layers with 1,000 or more
 # > inputs and outputs. A call on a batch of up to three should allocate less than a quarter of the size
-# > of the float32 weights, and the layer itself must stay as small as it is. With a somewhat smaller layer,
-# > or a batch of a hundred, a call should still allocate less than the float32 weights would take.
+# > of the float32 weights, and the layer itself must stay as small as it is. Even with a somewhat smaller layer
+# > and a batch of a hundred, a call should still allocate less than the float32 weights would take.
 #
 # The script uses `tracemalloc`, from Python's standard library. It counts the bytes that are allocated
 # after `start()`, and reports the **peak**: the most that were held at one moment. Your test can

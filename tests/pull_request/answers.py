@@ -16,6 +16,7 @@ GUESS = "axis = shape.index(len(scales))"
 BORROW = "with borrow(patches.shape) as buffer:"
 GRAD = "kernels_grad = (grad @ matrix).sum(axis=0)"
 INPUTS = "self.weight.shape[1]"
+BY_COLUMN = "(self.weight.scales if self.weight.axis else 1)"
 NEEDS_GRAD = (CONV, "import Tensor, record", "import Tensor, needs_grad, record")
 ROWS, NUMPY, _ = FIXES[31]
 ROW_LENGTHS = (LAYERS, "", "def row_lengths(w): return (w**2).sum(1)[:, None].clip(1e-24) ** 0.5")
@@ -383,6 +384,15 @@ FIXES_THAT_FAIL = {
                 (QUANTIZED, ".T for i", ".T).sum(axis=-2) for i"),
             ],
             "a batch of a hundred",
+        ),
+        "scales the input in place": (
+            [
+                ROWS,
+                NUMPY,
+                (QUANTIZED, PRODUCT, f"x.data *= {BY_COLUMN}\n        {PRODUCT}"),
+                in_blocks(16, f"(self.weight.decode(slice(i, i + size)) / {BY_COLUMN})"),
+            ],
+            "changes the caller's input",
         ),
         "blocks for large layers only": (
             [ROWS, NUMPY, in_blocks("16 if min(self.weight.shape) >= 1000 else 10**6")],

@@ -69,6 +69,16 @@ def test_an_input_with_fewer_axes_or_more(shape):
     np.testing.assert_allclose(found, expected, atol=0.01)
 
 
+@pytest.mark.parametrize("lines", ["rows", "columns"])
+def test_a_call_changes_nothing(lines):
+    """A call now changes the caller's input, or the layer itself, so the same call made twice gives
+    two results. Operators such as `*=` write into the array on their left."""
+    layer, x = quantize(uneven(33, 70, lines)), np.ones((2, 33), np.float32)
+    first = predict(layer, x).copy()
+    np.testing.assert_array_equal(x, 1)
+    np.testing.assert_allclose(predict(layer, x), first, atol=1e-4)
+
+
 def test_the_results_follow_a_load(tmp_path):
     """After `load`, the layer goes on using something that was made from its old weights."""
     layer, quantized = uneven(33, 70, "columns"), quantize(uneven(33, 70, "rows"))
