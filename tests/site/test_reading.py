@@ -10,11 +10,12 @@ from tools.site.search import PASSAGE
 
 pytestmark = pytest.mark.site
 LESSON = "lessons/04_decompression.html"
+# The button that enlarges a picture comes a moment after it, so its label is left out.
 STATE = """({
     chosen: all('.question :checked').map(radio => [radio.name, radio.value]),
     open: all('main details').map(fold => fold.open),
     knobs: all('.knobs :is(input, select)').map(knob => knob.value),
-    frames: all('.frame').map(frame => frame.textContent)})"""
+    frames: all('.frame').map(f => f.textContent.replaceAll('Enlarge the picture', ''))})"""
 DRAWN = "!one('[aria-busy]')"
 UNFOLD = "all('.fold').forEach(fold => fold.open = true)"
 SETUPS = {
